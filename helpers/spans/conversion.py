@@ -1,9 +1,10 @@
 """From spans to tags, and back."""
 
 from collections.abc import Iterable, Sequence
+from itertools import pairwise
 from typing import NamedTuple
 
-from helpers.spans.schemes import Reading, scheme_named, spell
+from helpers.spans.schemes import gaps, scheme_named, spell
 
 
 class Span(NamedTuple):
@@ -40,6 +41,9 @@ def to_tags(spans: Iterable[tuple[str, int, int]], length: int, scheme: str = "B
 
 def to_spans(tags: Sequence[str], scheme: str = "BIO", strict: bool = True) -> list[Span]:
     """The spans in one sentence. Strict reading drops a badly opened or closed span; lenient keeps it."""
-    reading = Reading([tags], scheme)
-    labels, starts, ends = (column.tolist() for column in reading.spans(strict))
-    return [Span(reading.labels[i], start, end) for i, start, end in zip(labels, starts, ends, strict=True)]
+    breaks = [(position, gap) for position, gap in enumerate(gaps(tags, scheme)) if not gap.joined]
+    return [
+        Span(opening.label_after, start, end)
+        for (start, opening), (end, closing) in pairwise(breaks)
+        if opening.label_after is not None and (not strict or (opening.may_start and closing.may_end))
+    ]

@@ -3,8 +3,8 @@
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
-from functools import reduce
-from itertools import count
+from functools import lru_cache, reduce
+from itertools import count, pairwise
 from operator import itemgetter, or_
 from typing import NamedTuple
 
@@ -127,6 +127,31 @@ class Reading:
         return self.joined | (self.may_end & self.may_start)
 
 
+class Gap(NamedTuple):
+    """What `Reading` finds between two neighbouring tags."""
+
+    joined: bool
+    may_end: bool
+    may_start: bool
+    label_after: str | None  # None before an O
+
+
+@lru_cache(2**16)
+def _gap(previous: str, tag: str, scheme: str) -> Gap:
+    reading = Reading([[previous, tag]], scheme)
+    label = tag[2:] if reading.span_after[1] else None
+    return Gap(bool(reading.joined[1]), bool(reading.may_end[1]), bool(reading.may_start[1]), label)
+
+
+def gaps(tags: Sequence[str], scheme: str) -> list[Gap]:
+    """The gaps of one sentence. On so few tokens, remembering each pair is far quicker than NumPy."""
+    scheme_named(scheme)
+    with suppress(TypeError, ValueError):  # _faults can say where in the sentence
+        if not isinstance(tags, str):
+            return [_gap(previous, tag, scheme) for previous, tag in pairwise(["O", *tags, "O"])]
+    raise ValueError(next(_faults([tags], scheme, "", 0), "Each sentence must be a list of tags."))
+
+
 def tag_set(labels: Iterable[str], scheme: str = "BIO") -> list[str]:
     """Every tag for these span types: O, then each type's tags, in the order given."""
     if isinstance(labels, str):
@@ -138,9 +163,13 @@ def tag_set(labels: Iterable[str], scheme: str = "BIO") -> list[str]:
 def is_allowed(previous: str | None, tag: str | None, scheme: str = "BIO") -> bool:
     """Whether `tag` may follow `previous`. None stands for the start or the end of the sentence."""
     pair = ["O" if each is None else each for each in (previous, tag)]
-    return bool(Reading([pair], scheme).allowed()[1])
+    return 1 not in invalid_positions(pair, scheme)
 
 
 def invalid_positions(tags: Sequence[str], scheme: str = "BIO") -> list[int]:
     """The positions of tags that may not follow the one before. `len(tags)` means a span left open."""
-    return np.flatnonzero(~Reading([tags], scheme).allowed()).tolist()
+    return [
+        position
+        for position, gap in enumerate(gaps(tags, scheme))
+        if not (gap.joined or (gap.may_end and gap.may_start))
+    ]

@@ -1,7 +1,8 @@
 """From words to numbers, and from sentences to a padded batch."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import lru_cache
+from itertools import repeat
 
 import regex
 import torch
@@ -43,20 +44,21 @@ class Vocabulary:
 
     def encode(self, tokens: Sequence[str]) -> list[int]:
         """Each token's number, or UNKNOWN."""
-        return [self._numbers.get(self._form(token), UNKNOWN) for token in _checked(tokens)]
+        return list(map(self._numbers.get, map(self._form, _checked(tokens)), repeat(UNKNOWN)))
 
 
-def _checked(tokens: Iterable[str]) -> Iterator[str]:
+def _checked(tokens: Iterable[str]) -> list[str]:
     """The tokens, once it is sure that they are not one string, which would be read a letter at a time."""
     if isinstance(tokens, str):
         raise ValueError(
             f"Expected a sentence as a list of tokens, not the string {tokens[:40]!r}. "
             "Split it first; several sentences are a list of such lists."
         )
-    for token in tokens:
-        if not isinstance(token, str):
-            raise ValueError(f"A token must be a string, not {token!r}.")
-        yield token
+    listed = list(tokens)
+    if not all(map(isinstance, listed, repeat(str))):
+        stray = next(token for token in listed if not isinstance(token, str))
+        raise ValueError(f"A token must be a string, not {stray!r}.")
+    return listed
 
 
 def pad(rows: Sequence[Sequence[int]], value: int = PAD) -> Tensor:

@@ -1,3 +1,5 @@
+from itertools import product
+
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -5,6 +7,7 @@ from seqeval.metrics.sequence_labeling import get_entities
 from seqeval.scheme import IOB1, Tokens
 
 from helpers.spans import Span, tag_set, to_spans, to_tags
+from helpers.spans.schemes import Reading
 
 SCHEMES = ["BIO", "BIOES", "BILOU", "IOB1"]
 quick = settings(derandomize=True, deadline=None, database=None, max_examples=100)
@@ -57,6 +60,15 @@ def test_one_order_in_each_scheme(scheme, tags):
 def test_strict_and_lenient_readings(tags, scheme, strict, only_lenient):
     assert to_spans(tags.split(), scheme) == strict
     assert to_spans(tags.split(), scheme, strict=False) == sorted(strict + only_lenient, key=lambda s: s[1])
+
+
+@pytest.mark.parametrize("strict", [True, False])
+@pytest.mark.parametrize("scheme", SCHEMES)
+def test_a_sentence_is_read_as_the_scorer_reads_it(scheme, strict):
+    for tags in product(tag_set(["A", "B"], scheme), repeat=3):
+        reading = Reading([tags], scheme)
+        found = zip(*reading.spans(strict), strict=True)
+        assert to_spans(tags, scheme, strict) == [(reading.labels[i], start, end) for i, start, end in found]
 
 
 def test_spans_hold_plain_python_values():
