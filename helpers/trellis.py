@@ -9,10 +9,10 @@ from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
-from scipy.special import logsumexp
 
 Table = NDArray[np.float64]
 _MOST_PATHS = 1_000_000
+logsumexp = np.logaddexp.reduce  # SciPy's spends far longer on its checks than on a table this small
 
 
 class Viterbi(NamedTuple):
