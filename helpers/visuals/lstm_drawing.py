@@ -1,11 +1,12 @@
 """An LSTM cell and an unrolled two-direction tagger as SVG, so that the browser shapes the Bangla."""
 
 from collections.abc import Mapping, Sequence
-from html import escape
 
 from helpers.visuals.markup import Html, number
-from helpers.visuals.picture import BLUE, GREEN, GREY, ORANGE, image_tag
+from helpers.visuals.picture import BLUE, GREEN, GREY, ORANGE
+from helpers.visuals.svg import drawing, text
 
+_BOLD = 'font-weight="bold"'
 _TINTS = {BLUE: "#E8F2F9", ORANGE: "#FBE5D6", GREEN: "#E0F4EE", GREY: "#F3F3F3"}
 
 
@@ -24,14 +25,14 @@ def cell_diagram(values: Mapping[str, float] | None = None) -> Html:
         return _arrow(route, colour, 0.8 + 3 * min(abs(amount), 2))
 
     def part(x: int, y: int, name: str, caption: str, colour: str) -> str:
-        second = _text(x, y + 16, caption, 12, GREY)
+        second = text(x, y + 16, caption, 12, GREY)
         if name in known:
-            second = _text(x, y + 17, number(known[name], 2), 16, bold=True)
-        return _box(x, y, 98, 48, colour) + _text(x, y - 4, name, 13) + second
+            second = text(x, y + 17, number(known[name], 2), 16, extra=_BOLD)
+        return _box(x, y, 98, 48, colour) + text(x, y - 4, name, 13) + second
 
     def operation(x: int, y: int, sign: str) -> str:
         disc = f'<circle cx="{x}" cy="{y}" r="17" fill="white" stroke="black"/>'
-        return disc + (_text(x, y + 7, sign, 21) if len(sign) == 1 else _text(x, y + 4, sign, 12))
+        return disc + (text(x, y + 7, sign, 21) if len(sign) == 1 else text(x, y + 4, sign, 12))
 
     parts = [
         flow("M108 50H156", old),
@@ -52,8 +53,8 @@ def cell_diagram(values: Mapping[str, float] | None = None) -> Html:
         operation(400, 135, "×"),
         operation(610, 90, "tanh"),
         operation(610, 140, "×"),
-        _text(290, 36, f"kept: {number(kept, 2)}" if known else "what is kept", 13, BLUE),
-        _text(464, 101, f"written: {number(written, 2)}" if known else "what is written", 13, BLUE),
+        text(290, 36, f"kept: {number(kept, 2)}" if known else "what is kept", 13, BLUE),
+        text(464, 101, f"written: {number(written, 2)}" if known else "what is written", 13, BLUE),
         part(59, 50, "old memory", "from last step", BLUE),
         part(731, 50, "new memory", "to next step", BLUE),
         part(731, 140, "hidden state", "the output", GREEN),
@@ -63,7 +64,7 @@ def cell_diagram(values: Mapping[str, float] | None = None) -> Html:
         part(510, 230, "output gate", "sigmoid", ORANGE),
         _box(59, 290, 98, 56, GREY),
         *(
-            _text(59, 279 + 15 * row, words, 12)
+            text(59, 279 + 15 * row, words, 12)
             for row, words in enumerate(["this word,", "and the last", "hidden state"])
         ),
     ]
@@ -78,9 +79,7 @@ def cell_diagram(values: Mapping[str, float] | None = None) -> Html:
 def network_diagram(tokens: Sequence[str], glosses: Sequence[str], tags: Sequence[str]) -> Html:
     """A BiLSTM tagger with a column for each token, to be read from the bottom up."""
     rows = {"tag": 28, "linear layer": 86, "both states": 146, "leftward LSTM": 214, "rightward LSTM": 276}
-    parts = [
-        _text(62, y + 4, name, 13, GREY) for name, y in (rows | {"embedding": 348, "token": 400}).items()
-    ]
+    parts = [text(62, y + 4, name, 13, GREY) for name, y in (rows | {"embedding": 348, "token": 400}).items()]
     for place, (token, gloss, tag) in enumerate(zip(tokens, glosses, tags, strict=True)):
         x = 185 + 132 * place
         if place:
@@ -93,15 +92,15 @@ def network_diagram(tokens: Sequence[str], glosses: Sequence[str], tags: Sequenc
             _arrow(f"M{x + 25} 199V165", ORANGE),
             _arrow(f"M{x} 134V107", GREY),
             _arrow(f"M{x} 72V46", GREY),
-            _box(x, 348, 92, 28, GREY) + _text(x, 352, "vector", 12),
-            _box(x - 25, 276, 50, 30, BLUE) + _text(x - 25, 280, "cell", 12),
-            _box(x + 25, 214, 50, 30, ORANGE) + _text(x + 25, 218, "cell", 12),
-            _box(x - 23, 146, 46, 24, BLUE) + _text(x - 23, 151, "→", 15),
-            _box(x + 23, 146, 46, 24, ORANGE) + _text(x + 23, 151, "←", 15),
-            _box(x, 86, 92, 28, GREEN) + _text(x, 90, "emissions", 12),
-            _text(x, 33, tag, 15, bold=True),
-            _text(x, 406, token, 19),
-            _text(x, 427, gloss, 13, GREY),
+            _box(x, 348, 92, 28, GREY) + text(x, 352, "vector", 12),
+            _box(x - 25, 276, 50, 30, BLUE) + text(x - 25, 280, "cell", 12),
+            _box(x + 25, 214, 50, 30, ORANGE) + text(x + 25, 218, "cell", 12),
+            _box(x - 23, 146, 46, 24, BLUE) + text(x - 23, 151, "→", 15),
+            _box(x + 23, 146, 46, 24, ORANGE) + text(x + 23, 151, "←", 15),
+            _box(x, 86, 92, 28, GREEN) + text(x, 90, "emissions", 12),
+            text(x, 33, tag, 15, extra=_BOLD),
+            text(x, 406, token, 19),
+            text(x, 427, gloss, 13, GREY),
         ]
     story = "Each token's vector feeds two chains of cells, one running right and one left. Their states are"
     return _drawing(
@@ -116,12 +115,7 @@ def _drawing(parts: Sequence[str], width: int, height: int, description: str) ->
         f'<path d="M0 0 10 5 0 10z" fill="{colour}"/></marker>'
         for colour in _TINTS
     )
-    svg = (
-        f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {width} {height}" font-family="sans-serif" '
-        f'text-anchor="middle">{heads}<rect width="{width}" height="{height}" rx="6" fill="white"/>'
-        f"{''.join(parts)}</svg>"
-    )
-    return Html(image_tag(svg.encode(), "image/svg+xml", description, width))
+    return drawing(parts, width, height, description, heads)
 
 
 def _arrow(route: str, colour: str, thickness: float = 1.5) -> str:
@@ -132,8 +126,3 @@ def _arrow(route: str, colour: str, thickness: float = 1.5) -> str:
 def _box(x: int, y: int, width: int, height: int, colour: str) -> str:
     place = f'x="{x - width // 2}" y="{y - height // 2}" width="{width}" height="{height}"'
     return f'<rect {place} rx="7" fill="{_TINTS[colour]}" stroke="{colour}"/>'
-
-
-def _text(x: int, y: int, text: str, size: int, colour: str = "black", bold: bool = False) -> str:
-    font = f'font-size="{size}" font-weight="{"bold" if bold else "normal"}"'
-    return f'<text x="{x}" y="{y}" {font} fill="{colour}">{escape(text)}</text>'
