@@ -1,4 +1,4 @@
-"""Adds two checks to each notebook that nbval runs, marks it slow, and handles missing corpora."""
+"""Adds two checks to each lesson that nbval runs, says when it runs, and handles missing corpora."""
 
 import ast
 import os
@@ -15,6 +15,7 @@ from helpers.datasets import corpora
 
 RULES = Path(__file__).parent / "tests" / "lessons" / "lesson_rules.py"
 QUICK_LESSON = "00_start_here.ipynb"  # it is cheap, and has an explorer, an exercise and a quiz
+LONGEST_LESSONS = {"16_bilstm_crf.ipynb", "17_real_taggers.ipynb"}
 
 
 @pytest.hookimpl(wrapper=True)
@@ -25,6 +26,11 @@ def pytest_make_collect_report(collector):
         if collector.path.name != QUICK_LESSON:
             collector.add_marker(pytest.mark.slow)
     return report
+
+
+def pytest_collection_modifyitems(items):
+    """The longest lessons start first, so that no worker is left to finish one alone."""
+    items.sort(key=lambda item: item.path.name not in LONGEST_LESSONS)
 
 
 @pytest.hookimpl(tryfirst=True)

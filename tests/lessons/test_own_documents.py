@@ -43,7 +43,6 @@ def examples(subjects, opinions):
     ]
 
 
-@pytest.mark.slow
 def test_an_italian_csv_as_excel_saves_it(tmp_path):
     opinions = {"sì": ["è una bontà", "è così buono", "merita"], "no": ["è già freddo", "però delude"]}
     rows = examples(["Il caffè", "Il tè", "Il ragù", "Il tiramisù", "<script>$x$</script>"], opinions)
@@ -55,7 +54,6 @@ def test_an_italian_csv_as_excel_saves_it(tmp_path):
     assert dict(zip(predictions["text"], predictions["predicted"], strict=True)) == new
 
 
-@pytest.mark.slow
 def test_a_bangla_workbook_and_its_model_in_a_fresh_process(tmp_path):
     opinions = {"প্রশংসা": ["খুব ভালো", "দারুণ"], "অভিযোগ": ["খারাপ", "ছেঁড়া"], "প্রশ্ন": ["কত টাকা", "কবে পাব"]}
     new = {"ব্যাগটা দারুণ ভালো": "প্রশংসা", "ব্যাগটা ছেঁড়া আর খারাপ": "অভিযোগ", "ব্যাগটা কত টাকা": "প্রশ্ন"}

@@ -58,7 +58,6 @@ def treebank_sentence(first, verb, last):
     return "\n".join([f"# text = {first} {verb} del {last}", *lines, "", ""])
 
 
-@pytest.mark.slow
 def test_a_treebank_with_multiword_tokens(run_lesson):
     choices = product(["Papà", "Nonna", "Zia"], ["parla", "ride", "scrive"], ["mare", "caffè", "treno"])
     results = run_lesson("alberi.conllu", "".join(treebank_sentence(*words) for words in choices))
@@ -71,7 +70,6 @@ def test_a_treebank_with_multiword_tokens(run_lesson):
     assert "accuracy is 1.00" in (results / "alberi-report.txt").read_text(encoding="utf-8")
 
 
-@pytest.mark.slow
 def test_a_doccano_export_with_every_record_twice(run_lesson):
     towns, goods = ["ঢাকা", "খুলনা", "Cox's Bazar", "সিলেট", "রংপুর"], ["শাড়ি", "জামা", "চা", "মধু", "আম"]
     records = [

@@ -8,7 +8,7 @@ from helpers.datasets.shop_orders import orders
 from helpers.tagger import run_seeds, seeded, train_tagger
 
 
-@pytest.mark.parametrize("backend", ["loky", "threading"])
+@pytest.mark.parametrize("backend", [pytest.param("loky", marks=pytest.mark.slow), "threading"])
 def test_parallel_runs_equal_serial_ones_on_the_chosen_backend(backend):
     data = orders(train=40, dev=10, test=10)
 
