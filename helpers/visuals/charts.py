@@ -148,7 +148,7 @@ def histogram(
     picture, axes = _panel(on, description)
     edges = np.histogram_bin_edges(np.concatenate([np.ravel(values) for values in groups.values()]), bins)
     for (name, values), colour, dash in zip(groups.items(), cycle(COLOURS), cycle(_DASHES)):
-        heights, _ = np.histogram(values, edges)
+        heights, _ = np.histogram(np.ravel(values), edges)
         axes.stairs(heights, edges, fill=True, fc=(colour, 0.3), ec=colour, ls=dash, lw=1.3, label=name)
     _finish(axes, xlabel, ylabel, settings, marks)
     return picture

@@ -34,9 +34,9 @@ def sketch(
         return list(zip(across.tolist(), up.tolist(), strict=True))
 
     parts = []
-    for tick, x in zip(x_ticks, np.linspace(_LEFT, _RIGHT, len(x_ticks)), strict=True):
+    for tick, x in zip(x_ticks, np.linspace(_LEFT, _RIGHT, len(x_ticks)).tolist(), strict=True):
         parts += [_line([(x, _TOP), (x, _BOTTOM)], "#E6E6E6"), svg.text(x, _BOTTOM + 18, f"{tick:,g}", 12)]
-    for tick, y in zip(y_ticks, np.linspace(_BOTTOM, _TOP, len(y_ticks)), strict=True):
+    for tick, y in zip(y_ticks, np.linspace(_BOTTOM, _TOP, len(y_ticks)).tolist(), strict=True):
         label = svg.text(_LEFT - 8, y + 4, f"{tick:,g}", 12, extra='text-anchor="end"')
         parts += [_line([(_LEFT, y), (_RIGHT, y)], "#E6E6E6"), label]
     parts += [
