@@ -12,6 +12,7 @@ from helpers.course.lesson import Lesson
 from helpers.paths import NOTEBOOKS
 
 REASONS = {"training", "timing", "versions"}
+COLUMNS = 107  # of a code cell in JupyterLab, 1,280 pixels wide with the file browser open
 
 
 @pytest.fixture(params=sorted(NOTEBOOKS.glob("*.ipynb")), ids=lambda path: path.stem, scope="module")
@@ -45,6 +46,11 @@ def test_it_was_run_from_top_to_bottom_and_cleaned(notebook, path):
     assert "widgets" not in notebook.metadata
     assert "widget-view" not in path.read_text(encoding="utf-8")
     assert path.stat().st_size < 500_000
+
+
+def test_its_code_fits_a_laptop_screen(notebook):
+    lines = [line for cell in cells(notebook, "code") for line in cell.source.splitlines()]
+    assert [line for line in lines if len(line) > COLUMNS] == []
 
 
 def test_only_cells_with_a_reason_escape_comparison(notebook):
