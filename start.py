@@ -90,6 +90,8 @@ def test(options):
     if not selection and "--no-data" not in options:
         run([PYTHON, "-m", "helpers.course.cli", "data"])  # pytest reports whatever is still missing
     options = selection + [option for option in options if option not in ("--no-data", "--quick")]
+    # The two workers fill two cores; more threads would only get in their way.
+    os.environ.update(OMP_NUM_THREADS="1", OPENBLAS_NUM_THREADS="1")
     run([PYTHON, "-m", "pytest", "--numprocesses", "2"] + options, "Failed: pytest")
 
 
