@@ -68,6 +68,7 @@ def _faults(sentences: Sentences, scheme: str, name: str, offset: int) -> Iterat
         for position, tag in enumerate(sentence):
             if not _is_tag(tag, scheme):
                 yield f"{tag!r} at position {position} of {where} is not a {scheme} tag. {_advice(tag)}"
+    yield "Each sentence must be a list of tags."
 
 
 def _numbered(sentences: Sentences, scheme: str, name: str, offset: int) -> tuple[list[str], np.ndarray]:
@@ -83,7 +84,7 @@ def _numbered(sentences: Sentences, scheme: str, name: str, offset: int) -> tupl
         flat = any(issubclass(kind, str) for kind in set(map(type, sentences)))
         if not flat and all(_is_tag(tag, scheme) for tag in characters):
             return list(map(str, characters)), np.frombuffer(text.encode("utf-32-le"), "<u4")
-    raise ValueError(next(_faults(sentences, scheme, name, offset), "Each sentence must be a list of tags."))
+    raise ValueError(next(_faults(sentences, scheme, name, offset)))
 
 
 def _among(prefixes: np.ndarray, *wanted: str | None) -> np.ndarray:
@@ -133,14 +134,20 @@ class Gap(NamedTuple):
     joined: bool
     may_end: bool
     may_start: bool
+    allowed: bool
     label_after: str | None  # None before an O
 
 
 @lru_cache(2**16)
 def _gap(previous: str, tag: str, scheme: str) -> Gap:
     reading = Reading([[previous, tag]], scheme)
-    label = tag[2:] if reading.span_after[1] else None
-    return Gap(bool(reading.joined[1]), bool(reading.may_end[1]), bool(reading.may_start[1]), label)
+    return Gap(
+        joined=bool(reading.joined[1]),
+        may_end=bool(reading.may_end[1]),
+        may_start=bool(reading.may_start[1]),
+        allowed=bool(reading.allowed()[1]),
+        label_after=tag[2:] if reading.span_after[1] else None,
+    )
 
 
 def gaps(tags: Sequence[str], scheme: str) -> list[Gap]:
@@ -149,7 +156,7 @@ def gaps(tags: Sequence[str], scheme: str) -> list[Gap]:
     with suppress(TypeError, ValueError):  # _faults can say where in the sentence
         if not isinstance(tags, str):
             return [_gap(previous, tag, scheme) for previous, tag in pairwise(["O", *tags, "O"])]
-    raise ValueError(next(_faults([tags], scheme, "", 0), "Each sentence must be a list of tags."))
+    raise ValueError(next(_faults([tags], scheme, "", 0)))
 
 
 def tag_set(labels: Iterable[str], scheme: str = "BIO") -> list[str]:
@@ -163,13 +170,9 @@ def tag_set(labels: Iterable[str], scheme: str = "BIO") -> list[str]:
 def is_allowed(previous: str | None, tag: str | None, scheme: str = "BIO") -> bool:
     """Whether `tag` may follow `previous`. None stands for the start or the end of the sentence."""
     pair = ["O" if each is None else each for each in (previous, tag)]
-    return 1 not in invalid_positions(pair, scheme)
+    return gaps(pair, scheme)[1].allowed
 
 
 def invalid_positions(tags: Sequence[str], scheme: str = "BIO") -> list[int]:
     """The positions of tags that may not follow the one before. `len(tags)` means a span left open."""
-    return [
-        position
-        for position, gap in enumerate(gaps(tags, scheme))
-        if not (gap.joined or (gap.may_end and gap.may_start))
-    ]
+    return [position for position, gap in enumerate(gaps(tags, scheme)) if not gap.allowed]
