@@ -1,4 +1,4 @@
-"""The CRF layer that lesson 15 builds: the lesson's code, with type annotations.
+"""The CRF layer that lesson 15 builds and lesson 16 trains: the lesson's code, with type annotations.
 
 It checks nothing about its input. `helpers.tagger.CRF` does, and is faster.
 """

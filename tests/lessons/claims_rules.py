@@ -73,9 +73,12 @@ def _tagged(notebook, *tags):
 
 
 def unguarded_cells(notebook, path):
-    """Cells that escape nbval, and make no variable that a claim takes."""
+    """Cells that escape nbval, and make no variable that a claim takes.
+
+    A `versions` cell only calls the check of the installation, which has tests of its own.
+    """
     guarded = {name for claim in claims(path) for name in inspect.signature(claim).parameters}
-    escaping = _tagged(notebook, "nbval-ignore-output")
+    escaping = _tagged(notebook, "training", "timing")
     return [cell.source for cell in escaping if not bound_names(cell.source)[0] & guarded]
 
 

@@ -1,0 +1,37 @@
+"""Lesson 1: the facts that the prose gives in words, and other right answers."""
+
+QUOTED = {
+    "(3.34 against 0.18)": "usual.loc[['Hamilton', 'Madison'], 'upon']",
+    "Above 1.76, say": "threshold",
+    "at 0.91 and 1.00, are a hair's breadth from Hamilton's lowest, 1.01": (
+        "[*rates.loc[[50, 54], 'upon'], rates.loc[author == 'Hamilton', 'upon'].min()]"
+    ),
+    "Madison's rate of 0.31": "usual.loc['Madison', 'whilst']",
+}
+
+OTHER_ANSWERS = {
+    "attic_essay": ["attic_essay = [1.25, 'madison']"],
+    "rate_in": [
+        """
+import re
+def rate_in(text, word):
+    return 1000 * np.mean(np.array(re.findall("[a-z]+", text.lower())) == word)
+"""
+    ],
+    "best_threshold": [
+        """
+def best_threshold(rates, authors, candidates):
+    wrong = [sum((r > line) != (a == "Hamilton") for r, a in zip(rates, authors)) for line in candidates]
+    return candidates[wrong.index(min(wrong))]
+"""
+    ],
+}
+
+
+def claim_the_disputed_essays_side_with_madison_on_six_words(witnesses):
+    gaps = (witnesses - witnesses.loc["disputed"]).abs()
+    assert (gaps.loc["Madison"] < gaps.loc["Hamilton"]).all() and witnesses.loc["disputed", "while"] == 0
+
+
+def claim_the_rule_gives_jays_essays_to_madison(rates, threshold):
+    assert (rates.loc[[2, 3, 4, 5, 64], "upon"].between(0, threshold)).all()

@@ -1,0 +1,39 @@
+"""Lesson 2: the verdicts that the prose gives in words, and the changes that it invites."""
+
+QUOTED = {
+    "climbs to 0.98": "posterior(share, 3 * ['prize'])['spam']",
+    "a likelihood of 0.01, how": "1e-200 ** (1 / 100)",
+    "A mild 0.70 is blown up to 0.99": "0.7, overcounted(0.7, 5)",
+    "moves from 2.7 to 3.1": "verdict[55], log_odds(disputed, markers, alpha=0.001)[55]",
+    "that is 0.93 for Hamilton and 0.83 for Madison": "1 - dilution['their share']",
+    "\\lambda_H) = -0.12": "np.diff(np.log(1 - dilution['their share']))",
+}
+
+OTHER_ANSWERS = {
+    "winner": ["winner = 0.57"],
+    "great": ["great = [0.6, 0.3]"],
+    "log_score": [
+        """
+import math
+def log_score(tokens, word_counts, prior):
+    total = sum(word_counts.values()) + len(word_counts)
+    terms = [tokens.count(word) * math.log((n + 1) / total) for word, n in word_counts.items()]
+    return math.log(prior) + sum(terms)
+"""
+    ],
+}
+
+
+def claim_all_twelve_go_to_madison_and_55_is_the_weakest(verdict):
+    assert (verdict > 0).all() and verdict.idxmin() == 55 and verdict.idxmax() == 51
+    assert (verdict > 13.9).sum() > 6  # odds of a million to one
+
+
+def claim_equal_text_restores_the_verdict(mean):
+    assert mean.loc[18, "disputed essays"] > 0.95 and mean.loc[18, "Hamilton's unused essays"] < 0.1
+    assert mean.loc[6].min() > 0.9 and mean.loc[48].max() < 0.25
+
+
+def claim_unequal_deals_favour_the_larger_author(deals, real_authors):
+    assert deals["the real shares"].max() < -100 and abs(deals["equal shares"].mean()) < 10
+    assert 85 < real_authors - deals["the real shares"].mean() < 115
