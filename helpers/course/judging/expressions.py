@@ -7,7 +7,7 @@ import numpy as np
 
 
 def fresh_names(setup: str) -> dict[str, Any]:
-    names: dict[str, Any] = {"np": np}
+    names: dict[str, Any] = {"np": np, "__name__": "__main__"}  # as in a notebook
     exec(setup, names)
     return names
 
