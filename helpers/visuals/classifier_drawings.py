@@ -89,10 +89,9 @@ def reliability_diagrams(tables: Mapping[str, pd.DataFrame], description: str) -
         axes.scatter(bins["claimed"], bins["happened"], areas, color=colour, alpha=0.75, linewidths=0)
         for row, area in zip(bins.to_dict("records"), areas, strict=True):
             place, above = (row["claimed"], row["happened"]), (-2, np.sqrt(area) / 2 + 3)
-            axes.annotate(
-                str(row["documents"]), place, above, textcoords="offset points", ha="center", size=8
-            )
+            count = axes.annotate(str(row["documents"]), place, above, textcoords="offset points", size=8)
+            count.set(ha="center", bbox={"color": "white", "alpha": 0.8, "pad": 0.3, "linewidth": 0})
         axes.set(title=name, xlabel="predicted probability of positive", ylabel="share that is positive")
-        axes.set(xlim=(-0.08, 1.08), ylim=(-0.08, 1.08), aspect="equal")
+        axes.set(xlim=(-0.08, 1.08), ylim=(-0.08, 1.12))
         axes.grid()
     return picture
