@@ -52,16 +52,13 @@ def closing_checks(notebook, first_number):
     load += "import prose_numbers as _prose, reruns as _reruns\n"
     lesson = f"_pathlib.Path({str(notebook.path)!r}), globals()"
     shown = sum("[explorer:" in str(cell.get("outputs")) for cell in notebook.nb.cells)
-    strict = (RULES / "claims" / f"{notebook.path.name[:2]}.py").exists()
     checks = {
         "claims": f"_claims.check_claims({lesson})",
         "pins": f"_prose.check_pins({lesson})",
         "explorers": f"assert _rules.drive_explorers() >= {shown}",
-        "solutions": f"_rules.check_solutions({lesson}, apart={strict})",
+        "solutions": f"_rules.check_solutions({lesson})",
         "reruns": f"_reruns.check_reruns({lesson})",
     }
-    if not strict:
-        checks = {name: checks[name] for name in ("explorers", "solutions")}
     return [
         IPyNbCell.from_parent(
             notebook,

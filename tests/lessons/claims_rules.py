@@ -19,13 +19,8 @@ def _file(path):
     return Path(__file__).parent / "claims" / f"{path.name[:2]}.py"
 
 
-def has_claims(path):
-    """A lesson with a claims file is held to the stricter rules of docs/writing-lessons.md."""
-    return _file(path).exists()
-
-
 def _names(path):
-    return runpy.run_path(str(_file(path))) if has_claims(path) else {}
+    return runpy.run_path(str(_file(path)))
 
 
 def claims(path):

@@ -25,11 +25,11 @@ def solutions(notebook):
     }
 
 
-def check_solutions(path, namespace, apart):
+def check_solutions(path, namespace):
     exercises = Lesson(int(path.name[:2])).exercises
     for name, code in solutions(read(path)).items():
         assert exercises[name].judge(namespace[name]).status == "blank", f"{name} is not left blank"
-        own = dict(namespace) if apart else namespace  # apart, no solution can lean on another
+        own = dict(namespace)  # so that no solution can lean on another
         exec(code, own)
         verdict = exercises[name].judge(own[name])
         assert verdict.status == "right", f"The solution of {name} fails: {verdict.message}"

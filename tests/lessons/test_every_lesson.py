@@ -1,10 +1,9 @@
 """What nbval cannot see: the prose, the tags, the links and the data of each lesson."""
 
 import re
-from itertools import pairwise
 
 import pytest
-from claims_rules import assertions_on_training, has_claims, other_answers, quoted, unguarded_cells
+from claims_rules import assertions_on_training, other_answers, quoted, unguarded_cells
 from lesson_rules import read, solutions
 from prose_numbers import unseen_changes, unsupported_decimals
 from reruns import names_in_conflict
@@ -26,8 +25,6 @@ def on(paths):
 
 
 labs_too = on([*LESSONS, *sorted(NOTEBOOKS.glob("labs/*.ipynb"))])
-with_claims = on([path for path in LESSONS if has_claims(path)])
-without_claims = on([path for path in LESSONS if not has_claims(path)])
 
 
 @pytest.fixture(params=LESSONS, ids=lambda path: path.stem)
@@ -78,46 +75,32 @@ def test_only_cells_with_a_reason_escape_comparison(notebook):
         assert not re.search("NBVAL_|PYTEST_VALIDATE", cell.source)
 
 
-@without_claims
-def test_an_assertion_follows_each_training_cell(notebook):
-    for cell, following in pairwise([*cells(notebook, "code"), None]):
-        if "training" in cell.metadata.get("tags", []):
-            assert following and re.search(r"^\s*assert ", following.source, re.MULTILINE), cell.source
-
-
-@with_claims
 def test_each_cell_that_escapes_comparison_is_guarded_by_a_claim(notebook, path):
     assert unguarded_cells(notebook, path) == []
 
 
-@with_claims
 def test_no_cell_asserts_a_trained_result(notebook):
     assert assertions_on_training(notebook) == []
 
 
-@with_claims
 def test_no_cell_replaces_a_name_that_another_relies_on(notebook):
     assert names_in_conflict(notebook) == {}
 
 
-@with_claims
 def test_its_sittings_are_marked_and_short(notebook):
     minutes = int(re.search(r"\*\*Time:\*\* about (\d+) minutes", prose(notebook))[1])
     assert minutes <= 45 * (prose(notebook).count("*This is a good place for a break.*") + 1)
 
 
-@with_claims
 def test_each_function_is_tried_on_drawn_cases(number):
     exercises = Lesson(number).exercises.values()
     assert [exercise.name for exercise in exercises if exercise.cases and not exercise.drawn] == []
 
 
 def test_each_decimal_in_the_prose_was_computed(notebook, number, path):
-    reach = 1 if has_claims(path) else len(notebook.cells)
-    assert unsupported_decimals(notebook, lesson_content(number), quoted(path), reach) == []
+    assert unsupported_decimals(notebook, lesson_content(number), quoted(path)) == []
 
 
-@with_claims
 def test_a_wrong_last_digit_would_nearly_always_be_seen(notebook, number, path):
     unseen, n_changes = unseen_changes(notebook, lesson_content(number), quoted(path))
     assert len(unseen) <= n_changes / 10
@@ -143,7 +126,6 @@ def test_each_known_mistake_fails_with_its_own_advice(number):
             assert verdict.status == "wrong" and mistake["says"] in verdict.message, mistake["code"]
 
 
-@with_claims
 def test_other_right_answers_pass(number, path):
     for name, codes in other_answers(path).items():
         exercise = Lesson(number).exercises[name]

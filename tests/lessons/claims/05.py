@@ -1,11 +1,11 @@
 """Lesson 5: the rankings that survive equal tuning, and the leak."""
 
 QUOTED = {
-    "It rises, from 81.50 to 82.90": "at_defaults['Naive Bayes'][['counts', 'presence']]",
+    "It rises, from 81.50 to 82.90": "on_counts, at_defaults.loc['presence', 'Naive Bayes']",
     "from 80.05 to 85.90": "at_defaults.loc['TF-IDF', 'logistic'], tuned.loc['TF-IDF', 'logistic']",
     "| Ours, tuned | 83.50 | 87.15 | 85.80 |": "tuned.loc['presence']",
     "a bias of −1.32": "biases['logistic']",
-    "on counts scored 81.50%": "at_defaults.loc['counts', 'Naive Bayes']",
+    "on counts scored 81.50%": "on_counts",
     "far ahead, 88.6 against 65.5": "curves['add-one', 30]",
     "goes on rising to 95.0": "curves['add-one', sizes[-1]]['multinomial']",
     "tuned, it ends at 87.5": "curves['tuned', sizes[-1]]['Bernoulli']",
@@ -29,7 +29,7 @@ def claim_the_live_search_is_the_recorded_one(searched_accuracy, fold_accuracy):
 
 
 def claim_tuning_matters_only_for_logistic_on_tf_idf(at_defaults, tuned):
-    change = (tuned - at_defaults).stack()
+    change = (tuned.loc[at_defaults.index] - at_defaults).stack()
     assert change["TF-IDF", "logistic"] > 5 and change.drop([("TF-IDF", "logistic")]).abs().max() < 1
     assert tuned.stack().nlargest(2).index.tolist() == [("presence", "logistic"), ("TF-IDF", "logistic")]
 
@@ -47,5 +47,5 @@ def claim_the_leak_finds_a_pattern_in_noise(selection):
     assert selection.loc["chosen once", "real labels"] > 89.45
 
 
-def claim_topic_is_easier_with_as_few_texts(fewer_scores, at_defaults):
-    assert 10 < min(fewer_scores) - at_defaults.loc["counts", "Naive Bayes"] < 15
+def claim_topic_is_easier_with_as_few_texts(fewer_scores, on_counts):
+    assert 10 < min(fewer_scores) - on_counts < 15

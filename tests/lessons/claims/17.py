@@ -1,0 +1,85 @@
+"""Lesson 17: the live taggers against the recorded ones, and what the repeats show."""
+
+import numpy as np
+
+QUOTED = {
+    "by 96.15 to 93.72": "on_orders['test F1'][['words', 'characters, augmented']]",
+    "from 27.8% to 23.2%": "error_rates['all']",
+    "by about 0.85 points": "leads.loc['names, all', 'mean lead']",
+    "| nothing | 94.3 | 82.2 |": "ours['mean F1']",
+    "a precision of 72.58, a recall of 82.14 and an F1 of 77.07": "baseline_scores.loc['lenient']",
+}
+
+OTHER_ANSWERS = {
+    "with_lower_case": [
+        """
+def with_lower_case(sentences, every):
+    result = list(sentences)
+    for place in range(0, len(sentences), every):
+        result.append([list(map(str.lower, sentences[place][0])), list(sentences[place][1])])
+    return result
+"""
+    ],
+}
+
+
+def claim_the_live_order_tagger_falls_among_the_recorded_ones(order_dev_f1, dev_by_model):
+    recorded = dev_by_model.loc["characters, augmented"]
+    assert recorded["min"] - 3 < order_dev_f1 < recorded["max"] + 3
+
+
+def claim_on_the_orders_words_alone_win_with_every_seed(order_runs):
+    by_seed = order_runs.pivot(index="seed", columns="model", values="test F1")
+    assert (by_seed["words"] > by_seed["characters, augmented"]).all()
+    assert (by_seed["characters, augmented"] > by_seed["characters, word dropout"] + 5).all()
+
+
+def claim_on_real_bangla_characters_win_in_every_fold(errors_by_fold, saved_interval):
+    assert (errors_by_fold.loc["characters"] < errors_by_fold.loc["words"]).all() and saved_interval[0] > 3
+
+
+def claim_the_live_name_tagger_falls_among_the_recorded_ones(name_scores, f1s):
+    recorded = f1s.loc["names, all", "CRF"]
+    assert recorded.min() - 0.8 < name_scores.loc["strict", "F1"] < recorded.max() + 0.8
+    assert np.ptp(name_scores["F1"]) < 0.05
+
+
+def claim_constraints_help_with_every_seed(f1s, invalid_tags):
+    assert (f1s["constrained softmax"] > f1s["softmax"]).all() and (invalid_tags > 100).all()
+
+
+def claim_the_crf_is_better_only_on_all_the_spanish(leads):
+    assert leads.index[leads["bootstrap, from"] > 0].tolist() == ["names, all"]
+    assert leads.loc["names, all", "seeds ahead, of 5"] == 5
+
+
+def claim_we_pass_one_winner_and_are_level_with_the_other(ours):
+    low, high = ours["95% interval from"], ours["to"]
+    assert 93.48 < low["chunks, all"] < high["chunks, all"] < 95.77
+    assert low["names, all"] < 81.4 < high["names, all"] < 85.75
+
+
+def claim_unknown_names_are_harder_and_types_are_the_trouble(recall, error_kinds):
+    assert 0.85 < recall["known"] < 0.95 and 0.65 < recall["unknown"] < 0.75
+    assert (
+        error_kinds["wrong type"]
+        > 2 * max(error_kinds[kind] for kind in ("boundary", "missed", "spurious"))
+        > 0
+    )
+
+
+def claim_without_capitals_the_tagger_collapses(no_capitals):
+    assert 0 <= no_capitals.loc["strict", "recall"] < 20
+
+
+def claim_the_museum_is_surely_a_name(likeliest):
+    assert likeliest[["ORG: Museo del Prado", "LOC: Museo del Prado"]].sum() > 0.85
+
+
+def claim_confidence_ranks_well_and_runs_high(reliability):
+    assert reliability["right"].is_monotonic_increasing
+    assert np.average(reliability["claimed"] - reliability["right"], weights=reliability["spans"]) > 0.02
+
+
+def claim_the_football_sentence_has_two_names(n_found):
+    assert n_found == 2
