@@ -60,7 +60,7 @@ def main() -> None:
     record("bilstm_parts_tuning", trials)
 
     means = pd.DataFrame(trials).pivot_table("span F1", index="setting", columns="design")
-    chosen = {design: float(means[design].idxmax()) for design in [*lesson.designs, WINDOW]}
+    chosen: dict[Any, Any] = means.idxmax()[[*lesson.designs, WINDOW]].to_dict()
     record(
         "bilstm_parts",
         (
