@@ -27,11 +27,16 @@ def main() -> None:
         print_speed(*row)
     seconds = training.seconds()
     print_speed(
-        "lesson 16's training run", "packed BiLSTM with pytorch-crf", seconds["packed"] / seconds["crf"], 2.5
+        "`train_word_tagger` on the orders",
+        "packed BiLSTM with pytorch-crf",
+        seconds["packed"] / seconds["crf"],
+        2.5,
     )
     cost, limit = seconds["crf"] / seconds["softmax"], 1.35
     met = "yes" if cost <= limit else "**no**"
-    print_row("lesson 16's training run", "our softmax", f"{cost:.2f}× the time", f"{limit}× or less", met)
+    print_row(
+        "`train_word_tagger` on the orders", "our softmax", f"{cost:.2f}× the time", f"{limit}× or less", met
+    )
 
     print()
     print_row("Growth (linear is 10×)", "Time", "Peak memory")
