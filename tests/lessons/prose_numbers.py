@@ -42,15 +42,15 @@ def computed_numbers(cell, content):
     return numbers
 
 
-def passages(notebook, content):
-    """The prose of each Markdown cell, with the numbers of the code cells before and after it."""
+def passages(notebook, content, reach=1):
+    """The prose of each Markdown cell, with the numbers of `reach` code cells before and after it."""
     computed = [computed_numbers(cell, content) for cell in notebook.cells if cell.cell_type == "code"]
     found, n_before = [], 0
     for cell in notebook.cells:
         if cell.cell_type == "code":
             n_before += 1
         else:
-            beside = computed[max(n_before - 1, 0) : n_before + 1]
+            beside = computed[max(n_before - reach, 0) : n_before + reach]
             near = {number for numbers in beside for number in numbers}
             found.append((NOT_PROSE.sub("]", cell.source), frozenset(near)))
     return found
@@ -76,8 +76,8 @@ def _faults(found, published, pins):
     return [written for written, _ in judged if written not in supported] + lost
 
 
-def unsupported_decimals(notebook, content, pins=()):
-    return _faults(passages(notebook, content), content.get("published", {}), pins)
+def unsupported_decimals(notebook, content, pins=(), reach=1):
+    return _faults(passages(notebook, content, reach), content.get("published", {}), pins)
 
 
 def unseen_changes(notebook, content, pins):

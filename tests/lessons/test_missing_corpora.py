@@ -17,9 +17,9 @@ NO_CORPORA = "import nltk.data, pytest; nltk.data.path.clear(); raise SystemExit
 @pytest.mark.parametrize(
     ("ci", "options", "status", "summary"),
     [
-        ("", [], pytest.ExitCode.OK, "3 skipped"),
-        ("true", [], pytest.ExitCode.TESTS_FAILED, "3 errors"),
-        ("true", ["-m", "not slow"], pytest.ExitCode.NO_TESTS_COLLECTED, "3 deselected"),
+        ("", [], pytest.ExitCode.OK, "6 skipped"),
+        ("true", [], pytest.ExitCode.TESTS_FAILED, "6 errors"),
+        ("true", ["-m", "not slow"], pytest.ExitCode.NO_TESTS_COLLECTED, "6 deselected"),
     ],
     ids=["skipped", "failed in CI", "not needed for a quick run"],
 )
