@@ -4,7 +4,6 @@ It makes two tables: one row for each run on the orders, and the errors in conse
 held-out fold of the Bangla POS corpus.
 """
 
-from collections import Counter
 from collections.abc import Iterator
 from itertools import pairwise
 from statistics import fmean
@@ -15,7 +14,7 @@ import numpy as np
 from helpers import spans
 from helpers.datasets import Sentence, bangla_orders, corpora, gloss
 from helpers.tagger import Tagger, Vocabulary, train_tagger
-from helpers.text import normalize
+from scripts.lesson_code import definitions
 from scripts.recorded import record
 
 SEEDS = range(5)
@@ -56,16 +55,6 @@ def on_orders() -> Iterator[Row]:
             }
 
 
-def tidy_bangla() -> list[Sentence]:
-    """As in lesson 13: doubtful tags are taken as they stand, and sentences with stray tags are dropped."""
-    tidied = [
-        Sentence([normalize(word) for word in each.tokens], [tag.removesuffix(":?") for tag in each.tags])
-        for each in corpora.bangla_pos()
-    ]
-    uses = Counter(tag for each in tidied for tag in each.tags)
-    return [each for each in tidied if all(tag and uses[tag] > 1 for tag in each.tags)]
-
-
 def count_errors(tagger: Tagger, sentences: list[Sentence]) -> dict[str, int]:
     counts = dict.fromkeys(["known", "known wrong", "unknown", "unknown wrong"], 0)
     for sentence, path in zip(sentences, tagger.predict(sentences), strict=True):
@@ -78,7 +67,7 @@ def count_errors(tagger: Tagger, sentences: list[Sentence]) -> dict[str, int]:
 
 def on_real_bangla() -> Iterator[Row]:
     """Lesson 13's folds. Each has a seed of its own, which both models share."""
-    bangla = tidy_bangla()
+    bangla = definitions(13).without_faults(corpora.bangla_pos())
     cuts = np.linspace(0, len(bangla), FOLDS + 1).astype(int)
     for fold, (first, last) in enumerate(pairwise(cuts)):
         rest = bangla[:first] + bangla[last:]
