@@ -48,3 +48,7 @@ def claim_we_replicate_wang_and_manning(intervals):
 def claim_the_combination_is_always_first(tuned_scores, other_folds):
     assert (tuned_scores.idxmax() == "combined").all() and (other_folds.idxmax() == "combined").all()
     assert np.ptp(other_folds.loc["combined"]) > 1
+
+
+def claim_the_live_scores_fall_among_the_recorded_ones(scores, other_folds):
+    assert scores["+ bigrams"].between(other_folds.min(axis=1), other_folds.max(axis=1)).all()
