@@ -91,7 +91,7 @@ def test(options):
         run([PYTHON, "-m"] + check.split(), "Failed: " + check)
     selection = ["-m", "not slow"] if "--quick" in options else []
     if not selection and "--no-data" not in options:
-        run([PYTHON, "-m", "helpers.course.cli", "data"])  # pytest reports whatever is still missing
+        run([PYTHON, "-m", "helpers.launch.cli", "data"])  # pytest reports whatever is still missing
     options = selection + [option for option in options if option not in ("--no-data", "--quick")]
     # The two workers fill two cores; more threads would only get in their way.
     os.environ.update(OMP_NUM_THREADS="1", OPENBLAS_NUM_THREADS="1")
@@ -108,10 +108,10 @@ def main(arguments):
         test(arguments[1:])
         return 0
     if arguments[:1] == ["data"]:
-        return run([PYTHON, "-m", "helpers.course.cli"] + arguments)
+        return run([PYTHON, "-m", "helpers.launch.cli"] + arguments)
     if arguments[:1] == ["assign"]:  # its folder counts from where the teacher is
-        return subprocess.call([PYTHON, "-m", "helpers.course.cli"] + arguments)
-    lab = [PYTHON, "-m", "helpers.course.cli", "lab", str(ROOT / "my-lessons")]
+        return subprocess.call([PYTHON, "-m", "helpers.launch.cli"] + arguments)
+    lab = [PYTHON, "-m", "helpers.launch.cli", "lab", str(ROOT / "my-lessons")]
     return run(lab + arguments, "JupyterLab could not run: the reason is above.")
 
 

@@ -59,9 +59,9 @@ def test_other_pythons_are_turned_away(version, monkeypatch):
 
 
 def test_the_first_start_installs_and_the_second_does_not(checkout):
-    assert checkout.start() == ["venv", "pip", "helpers.course.cli"]
+    assert checkout.start() == ["venv", "pip", "helpers.launch.cli"]
     checkout.start("--port", "9999")
-    assert checkout.commands == [f"helpers.course.cli lab {checkout.root / 'my-lessons'} --port 9999"]
+    assert checkout.commands == [f"helpers.launch.cli lab {checkout.root / 'my-lessons'} --port 9999"]
 
 
 def test_only_tests_and_teachers_get_nbgrader(checkout):
@@ -69,8 +69,8 @@ def test_only_tests_and_teachers_get_nbgrader(checkout):
     assert checkout.commands[1].endswith(".[test]")
     checkout.start("assign", "class", "--seed", "7")
     assert checkout.commands[0].endswith(".[test,teach]")
-    assert checkout.commands[1] == "helpers.course.cli assign class --seed 7"
-    assert checkout.start() == ["helpers.course.cli"]
+    assert checkout.commands[1] == "helpers.launch.cli assign class --seed 7"
+    assert checkout.start() == ["helpers.launch.cli"]
     assert "pip" not in checkout.start("test")
 
 
@@ -78,7 +78,7 @@ def test_only_tests_and_teachers_get_nbgrader(checkout):
 def test_changed_requirements_are_installed(name, checkout):
     checkout.start()
     (checkout.root / name).write_text("# changed")
-    assert checkout.start() == ["pip", "helpers.course.cli"]
+    assert checkout.start() == ["pip", "helpers.launch.cli"]
 
 
 def test_a_failed_install_is_finished_with_its_half_unpacked_package(checkout):
@@ -90,7 +90,7 @@ def test_a_failed_install_is_finished_with_its_half_unpacked_package(checkout):
         (packages / name).mkdir(parents=True)
     (packages / "whole-1.dist-info/INSTALLER").touch()
     checkout.failing.clear()
-    assert checkout.start() == ["pip", "helpers.course.cli"]
+    assert checkout.start() == ["pip", "helpers.launch.cli"]
     assert [path.name for path in packages.iterdir()] == ["whole-1.dist-info"]
 
 
@@ -103,8 +103,8 @@ def test_a_venv_without_pip_is_made_again(checkout):
 
 
 def test_checks_run_in_order_even_if_no_corpus_can_be_fetched(checkout):
-    checkout.failing.add("helpers.course.cli")
-    assert checkout.start("test")[2:] == ["ruff", "ruff", "mypy", "helpers.course.cli", "pytest"]
+    checkout.failing.add("helpers.launch.cli")
+    assert checkout.start("test")[2:] == ["ruff", "ruff", "mypy", "helpers.launch.cli", "pytest"]
     checkout.start("test", "--no-data", "-k", "viterbi")
     assert checkout.commands == [
         "ruff check",

@@ -34,7 +34,7 @@ from helpers import paths, spans
 from helpers.course.content import lesson_content
 from helpers.course.labs import Lab
 from helpers.course.marking.course import write_course
-from helpers.course.workspace import lay_out
+from helpers.launch.workspace import lay_out
 lay_out(pathlib.Path("lessons"))
 write_course(pathlib.Path("class"))
 assert Lab("viterbi").judge("read_spans", spans.to_spans).status == "right"
@@ -92,7 +92,7 @@ def test_it_holds_nothing_that_a_learner_left_behind(unpacked):
 def test_it_carries_its_licence_and_its_command(unpacked):
     (about,) = unpacked.glob("*.dist-info")
     assert (about / "licenses/LICENSE").read_bytes() == (ROOT / "LICENSE").read_bytes()
-    assert "publius = helpers.course.cli:main" in (about / "entry_points.txt").read_text()
+    assert "publius = helpers.launch.cli:main" in (about / "entry_points.txt").read_text()
 
 
 def test_it_installs_the_extension_where_jupyterlab_looks(unpacked):

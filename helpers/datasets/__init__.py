@@ -1,12 +1,5 @@
-"""The data that the lessons use, and readers and writers for users' own files."""
+"""The course's own data. The readers and writers of `helpers.files` answer to this name too."""
 
-from helpers.datasets.documents import (
-    check_classes,
-    duplicate_groups,
-    read_documents,
-    read_documents_with_summary,
-)
-from helpers.datasets.exports import write_documents, write_tagged
 from helpers.datasets.federalist_papers import (
     federalist,
     federalist_blocks,
@@ -15,9 +8,18 @@ from helpers.datasets.federalist_papers import (
 )
 from helpers.datasets.recorded import recorded_runs
 from helpers.datasets.reviews import italian_reviews
-from helpers.datasets.sentence import Sentence
 from helpers.datasets.shop_orders import bangla_orders, gloss, orders
-from helpers.datasets.tagged import read_tagged, read_tagged_with_summary
+from helpers.files import (
+    check_classes,
+    duplicate_groups,
+    read_documents,
+    read_documents_with_summary,
+    read_tagged,
+    read_tagged_with_summary,
+    write_documents,
+    write_tagged,
+)
+from helpers.sentence import Sentence
 
 __all__ = [
     "Sentence",

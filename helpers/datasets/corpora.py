@@ -7,7 +7,7 @@ import pandas as pd
 
 from helpers.datasets import corpus_store
 from helpers.datasets.corpus_store import CorpusError, missing
-from helpers.datasets.sentence import Sentence, Splits
+from helpers.sentence import Sentence, Splits
 
 __all__ = [
     "CorpusError",

@@ -8,8 +8,8 @@ from collections.abc import Iterable, Iterator, Mapping
 from functools import cache
 from typing import Any
 
-from helpers.datasets.sentence import Sentence, Splits
 from helpers.paths import DATA
+from helpers.sentence import Sentence, Splits
 from helpers.text import normalize
 
 _SLOT = re.compile(r"\{(\w+):?(\w*)\}")

@@ -13,7 +13,7 @@ import torch
 from numpy.lib.stride_tricks import sliding_window_view
 from torch import Tensor
 
-from helpers.datasets import Sentence
+from helpers.sentence import Sentence
 from helpers.tagger.settings import Settings
 from helpers.tagger.vocabulary import PAD, UNKNOWN, Vocabulary, pad
 

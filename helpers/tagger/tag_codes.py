@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from helpers.datasets import Sentence
+from helpers.sentence import Sentence
 from helpers.spans import invalid_positions, tag_set, to_spans, to_tags
 
 _AS_BIO = {"E": "I", "S": "B"}

@@ -9,7 +9,7 @@ import regex
 import torch
 from torch import Tensor, nn
 
-from helpers.datasets import Sentence
+from helpers.sentence import Sentence
 from helpers.spans import to_spans
 from helpers.tagger.confidence import span_probabilities
 from helpers.tagger.constraints import allowed_moves

@@ -13,7 +13,7 @@ import torch
 from torch import Tensor, nn
 
 import helpers.progress
-from helpers.datasets import Sentence
+from helpers.sentence import Sentence
 from helpers.spans import score
 from helpers.tagger import batching
 from helpers.tagger.disguise import disguised

@@ -49,7 +49,7 @@ def running_lab(home):
     settings.mkdir(parents=True)
     (settings / "notification.jupyterlab-settings").write_text(json.dumps({"fetchNews": "false"}))
 
-    command = [sys.executable, "-m", "helpers.course.cli", "lab", str(home / "lessons"), "--no-data"]
+    command = [sys.executable, "-m", "helpers.launch.cli", "lab", str(home / "lessons"), "--no-data"]
     command += ["--no-browser", "--allow-root", f"--port={_free_port()}", *LOCAL_ONLY]
     # The course's extension as it is now: the installed copy dates from the last install.
     command += [f"--LabApp.extra_labextensions_path={Path(visuals.__file__).parent}"]

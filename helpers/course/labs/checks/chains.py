@@ -11,8 +11,8 @@ from helpers import trellis
 from helpers.course.judging import wording
 from helpers.course.judging.tasks import Case
 from helpers.course.labs.challenge import UnscorableError, labels_like
-from helpers.datasets.sentence import Sentence, Splits
 from helpers.datasets.shop_orders import bangla_orders
+from helpers.sentence import Sentence, Splits
 from helpers.spans import tag_set
 from helpers.trellis import Table
 

@@ -1,7 +1,7 @@
 import sys
 
-from helpers.course import installation
 from helpers.datasets import corpus_store
+from helpers.launch import installation
 
 
 def test_missing_and_outdated_packages_come_with_advice(monkeypatch, capsys):

@@ -6,8 +6,8 @@ from collections.abc import Callable
 from functools import cache
 from typing import NamedTuple
 
-from helpers.datasets.sentence import Sentence
-from helpers.datasets.summaries import note
+from helpers.files.summaries import note
+from helpers.sentence import Sentence
 
 SPAN_TAG = re.compile(r"O|[BIELSU](?:-.+)?")
 _COMMENT = re.compile(r"#(?: +\S|[\w.]+ *=|#*$)")

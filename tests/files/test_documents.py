@@ -11,7 +11,7 @@ import pandas as pd
 import pytest
 import xlsxwriter
 
-from helpers.datasets import (
+from helpers.files import (
     check_classes,
     duplicate_groups,
     read_documents,

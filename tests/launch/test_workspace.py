@@ -4,7 +4,7 @@ import nbformat
 import pytest
 from nbformat.sign import NotebookNotary
 
-from helpers.course.workspace import Changes, lay_out
+from helpers.launch.workspace import Changes, lay_out
 from helpers.paths import LABS
 
 

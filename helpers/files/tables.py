@@ -12,10 +12,10 @@ from pathlib import Path
 from typing import Any
 from zipfile import ZipFile
 
-from helpers.datasets import user_files
-from helpers.datasets.json_records import json_records
-from helpers.datasets.table_headers import TOP, Column, Row, Table, folded, named_header
-from helpers.datasets.user_files import check_size
+from helpers.files import user_files
+from helpers.files.json_records import json_records
+from helpers.files.table_headers import TOP, Column, Row, Table, folded, named_header
+from helpers.files.user_files import check_size
 
 # What a spreadsheet would run: a plain number is harmless. Exports put an apostrophe before it.
 FORMULA = re.compile(r"'*(?![+-]\d+(?:\.\d+)?\Z)[=+\-@\t\r]")

@@ -11,9 +11,9 @@ from typing import Any
 
 import pandas as pd
 
-from helpers.datasets.sentence import Sentence
-from helpers.datasets.tables import FORMULA
-from helpers.datasets.user_files import FilePath
+from helpers.files.tables import FORMULA
+from helpers.files.user_files import FilePath
+from helpers.sentence import Sentence
 
 _SHEET_ROWS, _CELL_LENGTH = 1_048_576, 32_767  # Excel's limits
 _NOT_IN_XML = re.compile(r"[\x00-\x08\x0b-\x1f\ufffe\uffff]|_(?=x[0-9A-Fa-f]{4}_)")

@@ -2,11 +2,11 @@
 
 from typing import Any
 
-from helpers.datasets.json_records import Record, json_records
-from helpers.datasets.sentence import Sentence
-from helpers.datasets.summaries import note
-from helpers.datasets.tag_columns import Tagged
-from helpers.datasets.tag_offsets import cuts_a_word, marks_of, placed, tagged_sentence
+from helpers.files.json_records import Record, json_records
+from helpers.files.summaries import note
+from helpers.files.tag_columns import Tagged
+from helpers.files.tag_offsets import cuts_a_word, marks_of, placed, tagged_sentence
+from helpers.sentence import Sentence
 
 SPLIT_WORDS = "Spans that start or end inside a word, which was split there; check their offsets"
 _TOKEN_KEYS = ("tokens", "words")

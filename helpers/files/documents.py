@@ -8,11 +8,11 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from helpers.datasets.json_records import JSON_SUFFIXES
-from helpers.datasets.summaries import DocumentSummary, note
-from helpers.datasets.table_headers import Column, Layout, Table, layout
-from helpers.datasets.tables import delimited_table, json_table, sheet_table
-from helpers.datasets.user_files import (
+from helpers.files.json_records import JSON_SUFFIXES
+from helpers.files.summaries import DocumentSummary, note
+from helpers.files.table_headers import Column, Layout, Table, layout
+from helpers.files.tables import delimited_table, json_table, sheet_table
+from helpers.files.user_files import (
     FilePath,
     check_size,
     decode,

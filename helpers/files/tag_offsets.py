@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 import regex
 
-from helpers.datasets.sentence import Sentence
+from helpers.sentence import Sentence
 from helpers.text import normalize, typed_tokens
 
 _INSIDE_WORD = regex.compile(r"(?<=\w)\w")

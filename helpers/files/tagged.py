@@ -9,12 +9,12 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from itertools import accumulate, chain
 
-from helpers.datasets.json_records import JSON_SUFFIXES
-from helpers.datasets.sentence import Sentence
-from helpers.datasets.summaries import TagSummary, note
-from helpers.datasets.tag_columns import SPAN_TAG, Tagged, column_file
-from helpers.datasets.tag_records import SPLIT_WORDS, record_file
-from helpers.datasets.user_files import FilePath, decode, existing, nothing_in, unknown_format
+from helpers.files.json_records import JSON_SUFFIXES
+from helpers.files.summaries import TagSummary, note
+from helpers.files.tag_columns import SPAN_TAG, Tagged, column_file
+from helpers.files.tag_records import SPLIT_WORDS, record_file
+from helpers.files.user_files import FilePath, decode, existing, nothing_in, unknown_format
+from helpers.sentence import Sentence
 from helpers.spans.schemes import SCHEMES, Reading, spell
 
 _COLUMN_SUFFIX = re.compile(r"|\.(conll\w*|iob\d?|bio(es)?|bilou|ner|pos|txt|tsv|tab|train|dev|test[ab]?)")

@@ -5,7 +5,7 @@ from unittest.mock import Mock
 import pytest
 from jupyterlab.labapp import LabApp
 
-from helpers.course import cli, workspace
+from helpers.launch import cli, workspace
 
 
 @pytest.fixture

@@ -17,7 +17,7 @@ def lab(arguments: list[str]) -> None:
     """Lay out the lessons and run JupyterLab on them, fetching corpora meanwhile."""
     from jupyterlab.labapp import LabApp
 
-    from helpers.course.workspace import lay_out
+    from helpers.launch.workspace import lay_out
 
     options = [argument for argument in arguments if argument != "--no-data"]
     # Only the first argument can be the folder: a later one may be an option's value.
@@ -40,7 +40,7 @@ def lab(arguments: list[str]) -> None:
     os.environ["PATH"] = os.pathsep.join([sysconfig.get_path("scripts"), *os.get_exec_path()])
     fetch = None
     if "--no-data" not in arguments:
-        command = [sys.executable, "-P", "-m", "helpers.course.cli", "data"]
+        command = [sys.executable, "-P", "-m", "helpers.launch.cli", "data"]
         fetch = subprocess.Popen(command, stdin=subprocess.DEVNULL)
     try:
         start = [f"--ServerApp.root_dir={folder}", f"--LabApp.default_url=/lab/tree/{FIRST_LESSON}"]

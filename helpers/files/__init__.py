@@ -1,0 +1,21 @@
+"""Users' own files: reading them, checking them, and writing results back."""
+
+from helpers.files.documents import (
+    check_classes,
+    duplicate_groups,
+    read_documents,
+    read_documents_with_summary,
+)
+from helpers.files.exports import write_documents, write_tagged
+from helpers.files.tagged import read_tagged, read_tagged_with_summary
+
+__all__ = [
+    "check_classes",
+    "duplicate_groups",
+    "read_documents",
+    "read_documents_with_summary",
+    "read_tagged",
+    "read_tagged_with_summary",
+    "write_documents",
+    "write_tagged",
+]
