@@ -1,9 +1,10 @@
 """A record of the files that the course wrote in a folder, so that no user's change is written over."""
 
-import os
 from collections.abc import Mapping
 from hashlib import sha256
 from pathlib import Path
+
+from helpers.files.atomic import write_whole
 
 # A line for each file: the digest of what was written, and its name.
 _RECORD = ".publius-originals"
@@ -24,14 +25,3 @@ def write_record(folder: Path, digests: Mapping[str, str]) -> None:
     write_whole(
         folder / _RECORD, "".join(f"{written} {name}\n" for name, written in digests.items()).encode()
     )
-
-
-def write_whole(path: Path, content: bytes) -> None:
-    # A half-written file would pass for the user's work, and never be replaced.
-    path.parent.mkdir(parents=True, exist_ok=True)
-    partial = path.with_name(f".{path.name}.{os.getpid()}")
-    try:
-        partial.write_bytes(content)
-        partial.replace(path)
-    finally:
-        partial.unlink(missing_ok=True)

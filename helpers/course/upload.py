@@ -2,11 +2,11 @@
 
 from itertools import count
 from pathlib import Path, PureWindowsPath
-from tempfile import TemporaryDirectory
 from typing import Any
 
 import ipywidgets as widgets
 
+from helpers.files.atomic import write_whole
 from helpers.visuals.explorer import CONTROLS, STATUS, WRAPPING
 from helpers.visuals.markup import note
 
@@ -18,7 +18,7 @@ class Upload(widgets.VBox):
     """Saves each uploaded file in `folder`, and remembers the latest across kernel restarts."""
 
     def __init__(self, folder: str | Path) -> None:
-        self.folder = Path(folder)
+        self.folder = Path(folder).expanduser()
         self._record = self.folder / ".chosen"
         wide = {"width": "max-content"}
         self.picker = widgets.FileUpload(description="Upload a file", layout=wide)
@@ -43,19 +43,17 @@ class Upload(widgets.VBox):
             try:
                 self._save(file["name"], bytes(file["content"]))
             except OSError as problem:  # an error raised in a callback is never shown
-                reason = f"{file['name']} was not saved: {problem.strerror}. Type its path instead."
+                cause = problem.strerror or str(problem).removesuffix(".")
+                reason = f"{file['name']} was not saved: {cause}. Type its path instead."
                 self.status.value = note(reason, "bad").html
             else:
                 self._refresh()
         self.picker.value = ()  # or choosing the same file again would be no change, and go unheard
 
     def _save(self, name: str, content: bytes) -> None:
-        self.folder.mkdir(parents=True, exist_ok=True)
         path = _place_for(content, self.folder / PureWindowsPath(name).name)
-        with TemporaryDirectory(dir=self.folder, prefix=".saving-") as drafts:
-            for target, data in [(path, content), (self._record, path.name.encode())]:
-                (draft := Path(drafts, "draft")).write_bytes(data)
-                draft.replace(target)
+        write_whole(path, content)
+        write_whole(self._record, path.name)
 
     def _forget(self, _button: object) -> None:
         self._record.unlink(missing_ok=True)

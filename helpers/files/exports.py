@@ -3,14 +3,14 @@
 import csv
 import json
 import re
-from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from collections.abc import Iterable
+from contextlib import AbstractContextManager
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import Any
 
 import pandas as pd
 
+from helpers.files.atomic import replacing
 from helpers.files.tables import FORMULA
 from helpers.files.user_files import FilePath
 from helpers.sentence import Sentence
@@ -20,17 +20,12 @@ _NOT_IN_XML = re.compile(r"[\x00-\x08\x0b-\x1f\ufffe\uffff]|_(?=x[0-9A-Fa-f]{4}_
 _BREAKS_COLUMNS = re.compile(r"[\t\r\n]|\A\s|\s\Z|\A\Z|\A-DOCSTART-|\A# ")
 
 
-@contextmanager
-def _draft(path: Path, suffixes: tuple[str, str]) -> Iterator[Path]:
-    """A file that takes the place of `path` only once it is whole."""
+def _draft(path: Path, suffixes: tuple[str, str]) -> AbstractContextManager[Path]:
     if path.suffix.lower() not in suffixes:
         raise ValueError(
             f"Cannot tell what format {path.name} should have: end it in {' or '.join(suffixes)}."
         )
-    path.parent.mkdir(parents=True, exist_ok=True)
-    with TemporaryDirectory(dir=path.parent, prefix=".saving-") as folder:
-        yield (draft := Path(folder, path.name))
-        draft.replace(path)
+    return replacing(path)
 
 
 def write_documents(documents: pd.DataFrame, path: FilePath) -> Path:

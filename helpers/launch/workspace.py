@@ -8,7 +8,8 @@ import nbformat
 from nbformat.sign import NotebookNotary
 
 from helpers.course.lab_copies import PROJECT, learners_copy
-from helpers.course.originals import digest, read_record, write_record, write_whole
+from helpers.course.originals import digest, read_record, write_record
+from helpers.files.atomic import write_whole
 from helpers.paths import LABS, NOTEBOOKS
 
 

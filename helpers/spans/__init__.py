@@ -3,7 +3,7 @@
 from helpers.spans.comparison import compare_spans, error_kinds
 from helpers.spans.conversion import Span, to_spans, to_tags
 from helpers.spans.schemes import invalid_positions, is_allowed, tag_set
-from helpers.spans.scoring import Score, score
+from helpers.spans.scoring import Score, score, score_spans
 
 __all__ = [
     "Score",
@@ -13,6 +13,7 @@ __all__ = [
     "invalid_positions",
     "is_allowed",
     "score",
+    "score_spans",
     "tag_set",
     "to_spans",
     "to_tags",

@@ -1,6 +1,6 @@
 """What kind of mistake each span is."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from helpers.spans.conversion import Span, to_spans
@@ -29,8 +29,7 @@ def compare_spans(
     gold, predicted = {Span(*span) for span in gold_spans}, {Span(*span) for span in predicted_spans}
     candidates = [
         (0 if g == p else 1 if g.label == p.label else 2, -overlap, g.start, p.start, g, p)
-        for g in gold
-        for p in predicted
+        for g, p in _neighbours(gold, predicted)
         if (overlap := min(g.end, p.end) - max(g.start, p.start)) > 0
     ]
     matches = []
@@ -44,6 +43,17 @@ def compare_spans(
     return sorted(
         matches, key=lambda match: min(span.start for span in (match.gold, match.predicted) if span)
     )
+
+
+def _neighbours(gold: set[Span], predicted: set[Span]) -> Iterator[tuple[Span, Span]]:
+    """The pairs that may overlap, found in one pass from left to right."""
+    waiting = sorted(predicted, key=lambda span: span.start, reverse=True)
+    begun: list[Span] = []
+    for wanted in sorted(gold, key=lambda span: span.start):
+        while waiting and waiting[-1].start < wanted.end:
+            begun.append(waiting.pop())
+        begun = [span for span in begun if span.end > wanted.start]
+        yield from ((wanted, span) for span in begun)
 
 
 def error_kinds(

@@ -1,10 +1,9 @@
 """From spans to tags, and back."""
 
 from collections.abc import Iterable, Sequence
-from itertools import pairwise
 from typing import NamedTuple
 
-from helpers.spans.schemes import gaps, scheme_named, spell
+from helpers.spans.schemes import check_tags, gap_between, scheme_named, spell
 
 
 class Span(NamedTuple):
@@ -41,9 +40,27 @@ def to_tags(spans: Iterable[tuple[str, int, int]], length: int, scheme: str = "B
 
 def to_spans(tags: Sequence[str], scheme: str = "BIO", strict: bool = True) -> list[Span]:
     """The spans in one sentence. Strict reading drops a badly opened or closed span; lenient keeps it."""
-    breaks = [(position, gap) for position, gap in enumerate(gaps(tags, scheme)) if not gap.joined]
-    return [
-        Span(opening.label_after, start, end)
-        for (start, opening), (end, closing) in pairwise(breaks)
-        if opening.label_after is not None and (not strict or (opening.may_start and closing.may_end))
-    ]
+    return [Span(*span) for span in read_spans(tags, scheme, strict, "the sentence")]
+
+
+def read_spans(tags: Sequence[str], scheme: str, strict: bool, where: str) -> list[tuple[str, int, int]]:
+    """`to_spans` as plain tuples, with a name for the sentence to put in an error message."""
+    scheme_named(scheme)
+    if isinstance(tags, str):
+        check_tags(tags, scheme, where)
+    spans = []
+    previous, label, start, well_opened = "O", None, 0, True
+    try:
+        for position, tag in enumerate([*tags, "O"]):
+            if tag == previous == "O":
+                continue
+            gap = gap_between(previous, tag, scheme)
+            if not gap.joined:
+                if label is not None and (not strict or (well_opened and gap.may_end)):
+                    spans.append((label, start, position))
+                label, start, well_opened = gap.label_after, position, gap.may_start
+            previous = tag
+    except (TypeError, ValueError):
+        check_tags(tags, scheme, where)  # it can say where in the sentence
+        raise
+    return spans

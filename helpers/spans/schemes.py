@@ -1,11 +1,8 @@
-"""The rules of each tag scheme. Spans, scores and constraints all follow from `Reading`."""
+"""The rules of each tag scheme. Spans, scores and constraints all follow from `gap_between`."""
 
-from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import suppress
-from functools import lru_cache, reduce
-from itertools import count, pairwise
-from operator import itemgetter, or_
+from functools import lru_cache
+from itertools import chain, pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -59,79 +56,23 @@ def _advice(tag: object) -> str:
     return "A sentence is a flat list of strings such as 'B-LOC', with no tag numbers or padding."
 
 
-def _faults(sentences: Sentences, scheme: str, name: str, offset: int) -> Iterator[str]:
-    for index, sentence in enumerate(sentences, offset):
-        where = f"{name} sentence {index}" if name else "the sentence"
-        if isinstance(sentence, str) or not isinstance(sentence, Iterable):
-            shape = "a list of sentences, even for one: [['B-LOC', 'O']]" if name else "['B-LOC', 'O']"
-            yield f"Expected a list of tags, but {where} is {sentence!r}. Pass {shape}."
-        for position, tag in enumerate(sentence):
-            if not _is_tag(tag, scheme):
-                yield f"{tag!r} at position {position} of {where} is not a {scheme} tag. {_advice(tag)}"
-    yield "Each sentence must be a list of tags."
-
-
-def _numbered(sentences: Sentences, scheme: str, name: str, offset: int) -> tuple[list[str], np.ndarray]:
-    """The distinct tags, and each token's index among them, with an O before and after every sentence."""
-    row = ["O"]
-    characters: dict[str, str] = defaultdict(map(chr, count()).__next__)
-    with suppress(TypeError):  # wrongly nested input, which _faults describes
-        for sentence in sentences:
-            row.extend(sentence)
-            row.append("O")
-        # Most of the time goes here. A character for each tag crosses into NumPy faster than an int.
-        text = "".join(itemgetter(*row)(characters))
-        flat = any(issubclass(kind, str) for kind in set(map(type, sentences)))
-        if not flat and all(_is_tag(tag, scheme) for tag in characters):
-            return list(map(str, characters)), np.frombuffer(text.encode("utf-32-le"), "<u4")
-    raise ValueError(next(_faults(sentences, scheme, name, offset)))
-
-
-def _among(prefixes: np.ndarray, *wanted: str | None) -> np.ndarray:
-    matches = (prefixes == ord(prefix) for prefix in set(wanted) if prefix)
-    return reduce(or_, matches, np.zeros(len(prefixes), bool))
-
-
-class Reading:
-    """Sentences laid end to end, with an O before and after each, and the rules applied at every gap.
-
-    Gap `i` lies just before token `i` of the first sentence, so a span runs from one gap to another.
-    `name` and `offset` tell an error message what to call the sentences and where their numbering starts.
-    """
-
-    def __init__(self, sentences: Sentences, scheme: str, name: str = "", offset: int = 0) -> None:
-        first, middle, last, alone, divider = scheme_named(scheme)
-        tags, codes = _numbered(sentences, scheme, name, offset)
-        self.labels = sorted({tag[2:] for tag in tags if tag != "O"})
-        label_number = {label: i for i, label in enumerate(self.labels)}
-        label = np.array([-1 if tag == "O" else label_number[tag[2:]] for tag in tags], np.int32).take(codes)
-        prefix = np.array([ord(tag[0]) for tag in tags], np.uint8).take(codes)
-        left, right, same_label = prefix[:-1], prefix[1:], label[:-1] == label[1:]
-
-        self.label_after = label[1:]
-        self.span_before, self.span_after = left != ord("O"), right != ord("O")
-        self.joined = same_label & _among(left, first, middle, divider) & _among(right, middle, last)
-        self.may_end = _among(left, "O", last, alone, divider)
-        self.may_start = _among(right, "O", first, alone) | (same_label & _among(right, divider))
-
-    def spans(self, strict: bool) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-        """Label numbers, starts and ends. Every joined run is a span; if strict, only the well formed."""
-        starts = np.flatnonzero(self.span_after & ~self.joined)
-        ends = np.flatnonzero(self.span_before & ~self.joined)
-        if strict:
-            well_formed = self.may_start[starts] & self.may_end[ends]
-            starts, ends = starts[well_formed], ends[well_formed]
-        return self.label_after[starts], starts, ends
-
-    def allowed(self) -> np.ndarray:
-        """For each gap, whether the tag after it may follow the tag before it."""
-        return self.joined | (self.may_end & self.may_start)
+def check_tags(tags: Sequence[str], scheme: str, where: str = "the sentence") -> None:
+    """Raise a ValueError that names the first fault, if there is one."""
+    if isinstance(tags, str) or not isinstance(tags, Iterable):
+        example = "['B-LOC', 'O']"
+        shape = example if where == "the sentence" else f"a list of sentences, even for one: [{example}]"
+        raise ValueError(f"Expected a list of tags, but {where} is {tags!r}. Pass {shape}.") from None
+    for position, tag in enumerate(tags):
+        if not _is_tag(tag, scheme):
+            raise ValueError(
+                f"{tag!r} at position {position} of {where} is not a {scheme} tag. {_advice(tag)}"
+            ) from None
 
 
 class Gap(NamedTuple):
-    """What `Reading` finds between two neighbouring tags."""
+    """What a scheme says of the place between two neighbouring tags."""
 
-    joined: bool
+    joined: bool  # whether they belong to one span
     may_end: bool
     may_start: bool
     allowed: bool
@@ -139,24 +80,23 @@ class Gap(NamedTuple):
 
 
 @lru_cache(2**16)
-def _gap(previous: str, tag: str, scheme: str) -> Gap:
-    reading = Reading([[previous, tag]], scheme)
-    return Gap(
-        joined=bool(reading.joined[1]),
-        may_end=bool(reading.may_end[1]),
-        may_start=bool(reading.may_start[1]),
-        allowed=bool(reading.allowed()[1]),
-        label_after=tag[2:] if reading.span_after[1] else None,
-    )
+def gap_between(previous: str, tag: str, scheme: str) -> Gap:
+    first, middle, last, alone, divider = scheme_named(scheme)
+    check_tags([previous, tag], scheme)
+    left, right = previous[0], tag[0]
+    same_label = "O" not in (left, right) and previous[2:] == tag[2:]
+    joined = same_label and left in (first, middle, divider) and right in (middle, last)
+    may_end = left in ("O", last, alone, divider)
+    may_start = right in ("O", first, alone) or (same_label and right == divider)
+    label_after = None if tag == "O" else str(tag[2:])
+    return Gap(joined, may_end, may_start, joined or (may_end and may_start), label_after)
 
 
-def gaps(tags: Sequence[str], scheme: str) -> list[Gap]:
-    """The gaps of one sentence. On so few tokens, remembering each pair is far quicker than NumPy."""
+def gaps(tags: Sequence[str], scheme: str, where: str = "the sentence") -> list[Gap]:
+    """The gaps of one sentence, from before its first tag to after its last."""
     scheme_named(scheme)
-    with suppress(TypeError, ValueError):  # _faults can say where in the sentence
-        if not isinstance(tags, str):
-            return [_gap(previous, tag, scheme) for previous, tag in pairwise(["O", *tags, "O"])]
-    raise ValueError(next(_faults([tags], scheme, "", 0)))
+    check_tags(tags := list(tags) if isinstance(tags, Iterator) else tags, scheme, where)
+    return [gap_between(previous, tag, scheme) for previous, tag in pairwise(["O", *tags, "O"])]
 
 
 def tag_set(labels: Iterable[str], scheme: str = "BIO") -> list[str]:
@@ -176,3 +116,25 @@ def is_allowed(previous: str | None, tag: str | None, scheme: str = "BIO") -> bo
 def invalid_positions(tags: Sequence[str], scheme: str = "BIO") -> list[int]:
     """The positions of tags that may not follow the one before. `len(tags)` means a span left open."""
     return [position for position, gap in enumerate(gaps(tags, scheme)) if not gap.allowed]
+
+
+class Reading:
+    """The gaps of many sentences, laid end to end, as arrays. It stays for the programs that call it."""
+
+    def __init__(self, sentences: Sentences, scheme: str, name: str = "", offset: int = 0) -> None:
+        rows = (gaps(tags, scheme, f"{name} sentence {i}") for i, tags in enumerate(sentences, offset))
+        row = list(chain.from_iterable(rows))
+        self.labels = sorted({gap.label_after for gap in row if gap.label_after is not None})
+        numbers = {None: -1} | {label: i for i, label in enumerate(self.labels)}
+        self.label_after = np.array([numbers[gap.label_after] for gap in row], int)
+        self.joined, self.may_end, self.may_start = np.array([gap[:3] for gap in row], bool).reshape(-1, 3).T
+        self.span_after = self.label_after >= 0
+        self.span_before = np.roll(self.span_after, 1)
+
+    def spans(self, strict: bool) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+        starts, ends = (np.flatnonzero(side & ~self.joined) for side in (self.span_after, self.span_before))
+        kept = self.may_start[starts] & self.may_end[ends] | (not strict)
+        return self.label_after[starts[kept]], starts[kept], ends[kept]
+
+    def allowed(self) -> np.ndarray:
+        return self.joined | (self.may_end & self.may_start)

@@ -1,14 +1,16 @@
 """Precision, recall and F1 over spans that match exactly."""
 
 from collections import Counter
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from statistics import fmean
+from typing import Any
 
-import numpy as np
+from helpers.spans.conversion import read_spans
+from helpers.spans.schemes import Sentences
 
-from helpers.spans.schemes import Reading, Sentences
-
-_BLOCK = 1000  # sentences scored at once: few enough to stay in the processor's cache
+Spans = Iterable[Sequence[Any]]  # each begins with a label, a start and an end
+_Triples = Collection[tuple[str, int, int]]
 
 
 @dataclass(frozen=True)
@@ -57,42 +59,41 @@ class Score(Counts):
         return "\n".join(lines)
 
 
-def _tally(labels: np.ndarray, names: list[str]) -> Counter[str]:
-    return Counter(dict(zip(names, np.bincount(labels, minlength=len(names)).tolist(), strict=True)))
-
-
-def _count(truth: Reading, guess: Reading, strict: bool) -> tuple[Counter[str], Counter[str], Counter[str]]:
-    """By type: the gold spans, the predicted spans, and the spans that are both."""
-    true_labels, true_starts, true_ends = truth.spans(strict)
-    labels, starts, ends = guess.spans(strict)
-    # Spans never overlap, so at most one gold span starts at each gap.
-    true_end_at = np.zeros(len(truth.joined), np.intp)
-    true_end_at[true_starts] = true_ends
-    true_number = {label: i for i, label in enumerate(truth.labels)}
-    renumbered = np.array([true_number.get(label, -1) for label in guess.labels], int)[labels]
-    right = (true_end_at[starts] == ends) & (truth.label_after[starts] == renumbered)
-    return (
-        _tally(true_labels, truth.labels),
-        _tally(labels, guess.labels),
-        _tally(labels[right], guess.labels),
-    )
-
-
 def score(gold: Sentences, predicted: Sentences, scheme: str = "BIO", strict: bool = True) -> Score:
     """Score predicted sentences of tags. A span is right only if its type, start and end all are."""
+    gold, predicted = _as_many(gold, predicted)
+
+    def pairs() -> Iterator[tuple[_Triples, _Triples]]:
+        for i, (wanted, given) in enumerate(zip(gold, predicted, strict=True)):
+            true_spans = read_spans(wanted, scheme, strict, f"gold sentence {i}")
+            spans = read_spans(given, scheme, strict, f"predicted sentence {i}")
+            if len(wanted) != len(given):
+                raise ValueError(f"Sentence {i} has {len(wanted)} gold tags but {len(given)} predicted ones.")
+            yield true_spans, spans
+
+    return _counted(pairs())
+
+
+def score_spans(gold: Iterable[Spans], predicted: Iterable[Spans]) -> Score:
+    """The same, from each text's spans. They may count tokens or characters, if both sides agree."""
+    sides = [[{tuple(span[:3]) for span in spans} for spans in side] for side in (gold, predicted)]
+    return _counted(zip(*_as_many(*sides), strict=True))
+
+
+def _as_many(gold: Iterable[Any], predicted: Iterable[Any]) -> tuple[list[Any], list[Any]]:
     gold, predicted = list(gold), list(predicted)
     if len(gold) != len(predicted):
         raise ValueError(f"There are {len(gold)} gold sentences but {len(predicted)} predicted ones.")
-    wanted, claimed, found = totals = Counter[str](), Counter[str](), Counter[str]()
-    for offset in range(0, len(gold), _BLOCK):
-        block = slice(offset, offset + _BLOCK)
-        truth = Reading(gold[block], scheme, "gold", offset)
-        guess = Reading(predicted[block], scheme, "predicted", offset)
-        for i, (a, b) in enumerate(zip(gold[block], predicted[block], strict=True), offset):
-            if len(a) != len(b):
-                raise ValueError(f"Sentence {i} has {len(a)} gold tags but {len(b)} predicted ones.")
-        for total, counts in zip(totals, _count(truth, guess, strict), strict=True):
-            total.update(counts)
+    return gold, predicted
+
+
+def _counted(pairs: Iterable[tuple[_Triples, _Triples]]) -> Score:
+    wanted_labels, claimed_labels, found_labels = [], [], []
+    for gold, predicted in pairs:
+        wanted_labels += [label for label, _, _ in gold]
+        claimed_labels += [label for label, _, _ in predicted]
+        found_labels += [label for label, _, _ in set(gold).intersection(predicted)]
+    wanted, claimed, found = Counter(wanted_labels), Counter(claimed_labels), Counter(found_labels)
     by_type = {
         label: Counts(found[label], claimed[label] - found[label], wanted[label] - found[label])
         for label in sorted(wanted + claimed)

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import torch
 from torch import Tensor
 
-from helpers.spans import is_allowed
+from helpers.spans.schemes import gap_between, is_allowed
 
 
 def allowed_moves(tags: Sequence[str], scheme: str = "BIO") -> tuple[Tensor, Tensor, Tensor]:
@@ -15,6 +15,6 @@ def allowed_moves(tags: Sequence[str], scheme: str = "BIO") -> tuple[Tensor, Ten
     """
     return (
         torch.tensor([is_allowed(None, tag, scheme) for tag in tags]),
-        torch.tensor([[is_allowed(previous, tag, scheme) for tag in tags] for previous in tags]),
+        torch.tensor([[gap_between(before, tag, scheme).allowed for tag in tags] for before in tags]),
         torch.tensor([is_allowed(tag, None, scheme) for tag in tags]),
     )

@@ -7,13 +7,13 @@ import json
 import os
 from dataclasses import asdict
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import Any
 
 import numpy as np
 import pandas as pd
 import torch
 
+from helpers.files.atomic import replacing
 from helpers.tagger.encoding import Encoder
 from helpers.tagger.repeatable import seeded
 from helpers.tagger.settings import Settings
@@ -25,7 +25,7 @@ FORMAT_VERSION = 1
 
 def save_tagger(tagger: Tagger, path: str | os.PathLike[str]) -> None:
     """Write the tagger to `path`. A file already there is replaced only once the new one is whole."""
-    path, encoder = Path(path), tagger.encoder
+    encoder = tagger.encoder
     description = {
         "format_version": FORMAT_VERSION,
         "settings": asdict(tagger.settings),
@@ -41,18 +41,13 @@ def save_tagger(tagger: Tagger, path: str | os.PathLike[str]) -> None:
     arrays = {name: weights.numpy() for name, weights in tagger.model.state_dict().items()}
     text = json.dumps(description, default=lambda number: number.item())  # a setting may be a NumPy number
     arrays["description"] = np.frombuffer(text.encode(), np.uint8)
-    path.parent.mkdir(parents=True, exist_ok=True)
-    with TemporaryDirectory(dir=path.parent, prefix=".saving-") as folder:
-        with (draft := Path(folder, "tagger")).open("wb") as file:
-            np.savez_compressed(file, allow_pickle=False, **arrays)
-            file.flush()
-            os.fsync(file.fileno())
-        draft.replace(path)
+    with replacing(path) as draft, draft.open("wb") as file:
+        np.savez_compressed(file, allow_pickle=False, **arrays)
 
 
 def load_tagger(path: str | os.PathLike[str]) -> Tagger:
     """The tagger that `save_tagger` wrote, in this release or an earlier one."""
-    with Path(path).open("rb") as file:
+    with Path(path).expanduser().open("rb") as file:
         try:
             archive = np.load(file, allow_pickle=False)
             description = json.loads(archive["description"].tobytes())

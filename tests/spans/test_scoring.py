@@ -6,7 +6,7 @@ import pytest
 from seqeval import scheme as seqeval_schemes
 from seqeval.metrics import classification_report
 
-from helpers.spans import score, tag_set, to_spans, to_tags
+from helpers.spans import score, score_spans, tag_set, to_spans, to_tags
 
 
 def sentences(*texts):
@@ -151,3 +151,11 @@ def test_other_containers_give_the_same_score():
 def test_bad_input_is_named(gold, predicted, message):
     with pytest.raises(ValueError, match=message):
         score(gold, predicted)
+
+
+def test_spans_score_as_their_tags_do():
+    gold, predicted = [["B-A", "I-A", "B-B"], ["O"]], [["B-A", "O", "B-B"], ["B-B"]]
+    result = score_spans(map(to_spans, gold), map(to_spans, predicted))
+    assert result == score(gold, predicted)
+    assert (result.tp, result.fp, result.fn) == (1, 2, 1)
+    assert score_spans([[("A", 3, 9)]], [[("A", 3, 9, 0.7)]]).f1 == 1  # a confidence is ignored

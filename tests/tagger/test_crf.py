@@ -2,6 +2,8 @@
 
 import itertools
 import pickle
+import subprocess
+import sys
 from math import inf, nan
 
 import numpy as np
@@ -324,3 +326,9 @@ def test_a_bad_table_changes_no_constraint(table):
     with pytest.raises(ValueError, match=r"`transitions` must be booleans .* of shape \(2, 2\)"):
         crf.constrain([True, False], table)
     assert crf.allowed_start.all()
+
+
+def test_the_layer_loads_no_tables_widgets_or_html_parser():
+    heavy = "{'pandas', 'ipywidgets', 'IPython', 'bs4', 'html.parser'}"
+    code = f"import sys; from helpers.tagger import CRF; assert not {heavy} & set(sys.modules)"
+    subprocess.run([sys.executable, "-c", code], check=True)

@@ -10,7 +10,8 @@ import nbformat
 from helpers.course.lab_copies import PROJECT, teachers_copy
 from helpers.course.labs import Lab
 from helpers.course.marking.marks import SEED_FILE, lab_seed, read_seed
-from helpers.course.originals import digest, read_record, write_record, write_whole
+from helpers.course.originals import digest, read_record, write_record
+from helpers.files.atomic import write_whole
 from helpers.paths import DATA, LABS, NOTEBOOKS
 
 __all__ = ["SEED_FILE", "write_course"]
