@@ -1,16 +1,24 @@
 """Sentences with one tag for each token."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import NamedTuple
+
+import regex
+
+_VISIBLE = regex.compile(r"[^\s\p{Cf}]+")
 
 
 @dataclass
 class Sentence:
-    """Tokens and their tags. `features` holds each token's extra columns, such as its POS tag."""
+    """Tokens and their tags. `features` holds each token's extra columns, such as its POS tag.
+
+    `text` is the raw text that the tokens were cut from, if the sentence came from a record of spans.
+    """
 
     tokens: list[str]
     tags: list[str]
     features: list[tuple[str, ...]] | None = None
+    text: str | None = field(default=None, kw_only=True, compare=False, repr=False)
 
     def __post_init__(self) -> None:
         for name, column in (("tags", self.tags), ("rows of features", self.features)):
@@ -19,6 +27,18 @@ class Sentence:
                     f"{len(self.tokens)} tokens but {len(column)} {name} in the sentence that begins "
                     f"{self.tokens[:5]}: give one for each token."
                 )
+
+    def located(self) -> tuple[str, list[tuple[int, int]]]:
+        """The raw text, or else the tokens joined by spaces, and where each token starts and ends in it."""
+        joined = " ".join(self.tokens)
+        text = self.text or joined
+        if "".join(_VISIBLE.findall(text)) != "".join(_VISIBLE.findall(joined)):  # the tokens were edited
+            text = joined
+        places, end = [], 0
+        for token in self.tokens:
+            start = max(text.find(token, end), end)
+            places.append((start, end := start + len(token)))
+        return text, places
 
 
 class Splits(NamedTuple):

@@ -6,10 +6,13 @@ from typing import NamedTuple
 import regex
 
 # Vowel signs (\p{M}) and zero-width joiners belong to the word: without them Bangla falls apart.
-_LETTERS = r"[\p{L}\p{N}][\p{L}\p{N}\p{M}\u200c\u200d]*"
+# So does a soft hyphen, which only marks where a line may break.
+_LETTERS = r"[\p{L}\p{N}][\p{L}\p{N}\p{M}\u200c\u200d\u00ad]*"
 _WORD = rf"{_LETTERS}(?:(?:['’](?=\p{{L}})|(?<=\d)[.,](?=\d)){_LETTERS})*"
-_WORDS = regex.compile(_WORD)
+_EMOJI = r"(?![©®™])(?=[\p{Extended_Pictographic}\p{Regional_Indicator}])\X"
+_WORDS = regex.compile(f"{_WORD}|{_EMOJI}")
 _TOKENS = regex.compile(rf"(?:\p{{Sc}}(?=\d))?{_WORD}|(?![\s\p{{Cf}}])\X")
+_INVISIBLE = regex.compile(r"[\u00ad\ufe0f]")  # a soft hyphen, and the request to draw an emoji in colour
 
 
 class Token(NamedTuple):
@@ -26,8 +29,8 @@ def normalize(text: str) -> str:
 
 
 def tokenize(text: str) -> list[str]:
-    """The normalised words of a text, without punctuation. `don't` and `1,200` stay whole."""
-    return _WORDS.findall(normalize(text))
+    """The normalised words and emoji of a text, without punctuation. `don't` and `1,200` stay whole."""
+    return _WORDS.findall(normalize(_INVISIBLE.sub("", text)))
 
 
 def typed_tokens(text: str) -> list[str]:

@@ -57,3 +57,13 @@ def test_importing_the_package_loads_nothing_heavy():
 def test_typed_tokens_are_those_of_token_offsets():
     text = "Dell'Italia, ৳৮০০ ঢাকায়! 👩\u200d🔬 1,200"
     assert typed_tokens(text) == [token.text for token in token_offsets(text)]
+
+
+def test_emoji_are_words():
+    assert tokenize("the delivery 😍") != tokenize("the delivery 😡")
+    assert tokenize("ok👍🏽 🇮🇹 ❤\ufe0f❤ Acme™") == ["ok", "👍🏽", "🇮🇹", "❤", "❤", "acme"]
+
+
+def test_a_soft_hyphen_breaks_no_word():
+    assert tokenize("rim\u00adborso") == ["rimborso"]
+    assert typed_tokens("un rim\u00adborso") == ["un", "rim\u00adborso"]

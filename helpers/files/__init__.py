@@ -5,15 +5,18 @@ from helpers.files.documents import (
     duplicate_groups,
     read_documents,
     read_documents_with_summary,
+    read_table,
 )
-from helpers.files.exports import write_documents, write_tagged
+from helpers.files.exports import beside, write_documents, write_tagged
 from helpers.files.tagged import read_tagged, read_tagged_with_summary
 
 __all__ = [
+    "beside",
     "check_classes",
     "duplicate_groups",
     "read_documents",
     "read_documents_with_summary",
+    "read_table",
     "read_tagged",
     "read_tagged_with_summary",
     "write_documents",

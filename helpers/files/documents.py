@@ -1,98 +1,130 @@
-"""A user's labelled documents as a table of text and label."""
+"""A user's labelled documents: as a table of text and label, and as the table that they came in."""
 
-from collections import Counter, defaultdict
-from collections.abc import Iterable
-from pathlib import Path
-from typing import Any
+from collections import Counter
+from collections.abc import Collection, Iterable, Sequence
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
 
-from helpers.files.json_records import JSON_SUFFIXES
-from helpers.files.summaries import DocumentSummary, note
-from helpers.files.table_headers import Column, Layout, Table, layout
-from helpers.files.tables import delimited_table, json_table, sheet_table
-from helpers.files.user_files import (
-    FilePath,
-    check_size,
-    decode,
-    existing,
-    nothing_in,
-    unix_lines,
-    unknown_format,
-)
+from helpers.files.formats import UserFile
+from helpers.files.labels import missing_labels, one_spelling, several_labels
+from helpers.files.summaries import DocumentSummary, caution, note
+from helpers.files.table_headers import Column, Layout, Row, column_number, layout
+from helpers.files.user_files import FilePath, nothing_in, unix_lines
 from helpers.text import normalize
+
+Columns = Column | Sequence[str | int]
+
+
+class OwnTable(NamedTuple):
+    rows: pd.DataFrame  # every row and column of the file, under its own headings
+    documents: pd.DataFrame  # the text and label of the rows that have a text, under the same index
+    summary: DocumentSummary
+    text_columns: list[str]
+    label_column: str | None
 
 
 def read_documents(
     path: FilePath,
-    text: Column = None,
+    text: Columns = None,
     label: Column = None,
     encoding: str | None = None,
     *,
     sheet: str | None = None,
+    unlabelled: Collection[str] | None = None,
 ) -> pd.DataFrame:
-    """Columns text and label, from CSV, TSV, XLSX, JSON Lines or a folder for each label.
+    """Columns text and label, from CSV, TSV, XLSX, JSON, Parquet, fastText or a folder for each label.
 
-    The label is missing in unlabelled rows. `text` and `label` name the columns if those are unclear.
+    `text` and `label` name the columns if those are unclear; a list of text columns is read as one text.
+    The label is missing where it is empty, or is one of `unlabelled`.
     """
-    return read_documents_with_summary(path, text, label, encoding, sheet=sheet)[0]
+    table = read_table(path, text, label, encoding, sheet=sheet, unlabelled=unlabelled)
+    table.summary.warn()
+    return table.documents.reset_index(drop=True)
 
 
 def read_documents_with_summary(
     path: FilePath,
-    text: Column = None,
+    text: Columns = None,
     label: Column = None,
     encoding: str | None = None,
     *,
     sheet: str | None = None,
+    unlabelled: Collection[str] | None = None,
 ) -> tuple[pd.DataFrame, DocumentSummary]:
     """What `read_documents` gives, and an account of how the file was read."""
-    path = existing(path)
-    suffix = path.suffix.lower()
-    if path.is_dir():
-        table, encoding = _folder_table(path, encoding)
-    elif suffix in (".xlsx", ".xlsm"):
-        table, encoding = sheet_table(path, text, label, sheet), None
-    elif suffix in JSON_SUFFIXES:
-        content, encoding = decode(path, encoding)
-        table = json_table(content, path.name)
-    elif suffix in (".csv", ".tsv", ".tab", ".txt"):
-        content, encoding = decode(path, encoding)
-        table = delimited_table(content, path.name, text, label)
-    else:
-        raise unknown_format(
-            path.name, ".csv, .tsv, .xlsx or .jsonl, or as a folder of .txt files for each label"
-        )
-    if not table.rows:
-        raise nothing_in(path.name, "documents")
-    found = layout(table, path.name, text, label)
-    pairs, notes = _pairs(found, path.name)
-    if not (kept := [pair for pair in pairs if pair[0].strip()]):
-        raise nothing_in(path.name, "documents")
-    texts, typed = zip(*kept, strict=True)
-    spelling, merged = _one_spelling(typed)
-    documents = pd.DataFrame({"text": texts, "label": [spelling.get(each) for each in typed]}, dtype="str")
-    labels_by_text = documents["label"].groupby(duplicate_groups(texts)).nunique()
-    text_column, label_column = (
-        None if at is None else (found.header and found.header[at]) or f"number {at}"
-        for at in (found.text, found.label)
-    )
-    return documents, DocumentSummary(
-        file=path.name,
+    table = read_table(path, text, label, encoding, sheet=sheet, unlabelled=unlabelled)
+    return table.documents.reset_index(drop=True), table.summary
+
+
+def read_table(
+    path: FilePath,
+    text: Columns = None,
+    label: Column = None,
+    encoding: str | None = None,
+    *,
+    sheet: str | None = None,
+    unlabelled: Collection[str] | None = None,
+) -> OwnTable:
+    """The same, beside the whole table, so that results can go back into it."""
+    asked = [] if text is None else [text] if isinstance(text, str | int) else list(text)
+    first = asked[0] if asked else None
+    file = UserFile(path, encoding, sheet=sheet, text=first, label=label)
+    if not (table := file.table()).rows:
+        raise nothing_in(file.name, "documents")
+    found = layout(table, file.name, first, label)
+    body, notes = _even_rows(found, file.name)
+    if not body:
+        raise nothing_in(file.name, "documents")
+    text_at = [
+        found.text,
+        *(column_number(found.header, body[0][1], "text", at, file.name) for at in asked[1:]),
+    ]
+    if found.label in text_at:
+        raise ValueError(f"In {file.name}, one column is both a text and the label. Pass another as label=.")
+    texts = [
+        "\n".join(filter(None, (_as_text(cells[at], file.name, place) for at in text_at)))
+        for place, cells in body
+    ]
+    typed = [
+        "" if found.label is None else _as_text(cells[found.label], file.name, place) for place, cells in body
+    ]
+    if not (kept := [i for i, each in enumerate(texts) if each.strip()]):
+        raise nothing_in(file.name, "documents")
+    blank = [unlabelled] if isinstance(unlabelled, str) else unlabelled or []
+    spelling, merged = one_spelling((typed[i] for i in kept), blank)
+    documents = pd.DataFrame({"text": texts, "label": list(map(spelling.get, typed))}, dtype="str").loc[kept]
+    classes = dict(Counter(documents["label"].dropna()).most_common())
+
+    empty = [place for (place, _), each in zip(body, texts, strict=True) if not each.strip()]
+    notes += caution("Rows with no text were left out", empty) + several_labels(classes)
+    notes += missing_labels(classes) if unlabelled is None else []
+    headings = _distinct(found.header or [""] * len(body[0][1]))
+    names = [(found.header and found.header[at]) or f"number {at}" for at in range(len(headings))]
+    labels_by_text = documents["label"].groupby(duplicate_groups(documents["text"])).nunique()
+    summary = DocumentSummary(
+        file=file.name,
         format=table.format,
-        encoding=encoding,
+        encoding=file.encoding,
         notes=table.notes + found.notes + notes,
-        text_column=text_column,
-        label_column=label_column,
+        text_column=" + ".join(names[at] for at in text_at),
+        label_column=None if found.label is None else names[found.label],
         rows=len(documents),
-        classes=dict(Counter(documents["label"].dropna()).most_common()),
+        classes=classes,
         unlabelled=int(documents["label"].isna().sum()),
-        empty_texts=len(pairs) - len(kept),
+        empty_texts=len(empty),
         duplicates=len(documents) - len(labels_by_text),
         conflicting_labels=int((labels_by_text > 1).sum()),
         merged_spellings=merged,
     )
+    rows = pd.DataFrame([cells for _, cells in body], columns=headings, dtype=object)
+    label_column = None if found.label is None else headings[found.label]
+    if label_column:  # annotation tools list even a single label
+        rows[label_column] = rows[label_column].where(
+            ~rows[label_column].map(lambda cell: isinstance(cell, list)), typed
+        )
+    return OwnTable(rows, documents, summary, [headings[at] for at in text_at], label_column)
 
 
 def duplicate_groups(texts: Iterable[str]) -> np.ndarray:
@@ -122,34 +154,12 @@ def check_classes(documents: pd.DataFrame, minimum: int = 2) -> None:
         )
 
 
-def _folder_table(folder: Path, encoding: str | None) -> tuple[Table, str]:
-    inside = sorted(file.relative_to(folder) for file in folder.rglob("*") if file.is_file())
-    inside = [file for file in inside if not any(part.startswith((".", "__MACOSX")) for part in file.parts)]
-    files = [file for file in inside if file.suffix.lower() in (".txt", ".md", "")]
-    if not files:
-        raise nothing_in(folder.name, ".txt files")
-    if deep := [file for file in files if len(file.parts) > 2]:
-        raise ValueError(
-            f"{deep[0]} lies two folders deep in {folder.name}, so its label is unclear. "
-            "Name the folder that holds one folder for each label."
-        )
-    check_size(folder.name, sum((folder / file).stat().st_size for file in files))
-    contents = [decode(folder / file, encoding) for file in files]
-    rows = [
-        (file.as_posix(), [content.strip(), file.parent.name])
-        for file, (content, _) in zip(files, contents, strict=True)
-    ]
-    notes = note("Files that are not text were skipped", sorted(map(Path.as_posix, set(inside) - set(files))))
-    table = Table("a folder for each label", [("", ["text", "label"]), *rows], notes, named=True)
-    return table, ", ".join(sorted({name for _, name in contents}))
-
-
-def _pairs(found: Layout, name: str) -> tuple[list[tuple[str, str]], list[str]]:
-    """Each row's text and label as typed, once the row is seen to fit the table."""
+def _even_rows(found: Layout, name: str) -> tuple[list[Row], list[str]]:
+    """Each row with a cell for every column, once it is seen to fit the table."""
     widths = Counter(len(cells) for _, cells in found.body)
     usual = min(widths, key=lambda width: (-widths[width], width), default=0)
-    width = len(found.header) if found.header else usual
-    pairs, repeats, short = [], [], []
+    width = len(found.header) if found.header else max(usual, found.text + 1, (found.label or 0) + 1)
+    rows, repeats, short = [], [], []
     for place, cells in found.body:
         if len(cells) > width and (len(cells) > usual or "".join(cells[width:]).strip()):
             raise ValueError(
@@ -161,15 +171,12 @@ def _pairs(found: Layout, name: str) -> tuple[list[tuple[str, str]], list[str]]:
             continue
         if len(cells) < width:
             short.append(place)
-        text, label = (
-            cells[at] if at is not None and at < len(cells) else "" for at in (found.text, found.label)
-        )
-        pairs.append((_as_text(text, name, place), _as_text(label, name, place)))
-    return pairs, note("Repeated headers were skipped", repeats) + note("Rows with cells missing", short)
+        rows.append((place, cells if len(cells) == width else (cells + [""] * width)[:width]))
+    return rows, note("Repeated headers were skipped", repeats) + note("Rows with cells missing", short)
 
 
 def _as_text(value: Any, name: str, place: str) -> str:
-    if isinstance(value, list) and len(value) < 2:  # annotation tools list even a single label
+    if isinstance(value, list) and len(value) < 2:
         value = value[0] if value else None
     if isinstance(value, list | dict):
         raise ValueError(
@@ -179,11 +186,14 @@ def _as_text(value: Any, name: str, place: str) -> str:
     return "" if pd.isna(value) else unix_lines(str(value))
 
 
-def _one_spelling(labels: Iterable[str]) -> tuple[dict[str, str], dict[str, list[str]]]:
-    """Each label's commonest spelling, and the spellings that were merged into it."""
-    kin = defaultdict(list)
-    for label, _ in Counter(labels).most_common():
-        if label.strip():
-            kin[normalize(label).casefold().strip()].append(label)
-    spelling = {label: group[0].strip() for group in kin.values() for label in group}
-    return spelling, {group[0].strip(): group for group in kin.values() if len(group) > 1}
+def free_name(name: str, taken: Collection[str]) -> str:
+    """The name, or else the first of `name 2`, `name 3` and so on that is not taken."""
+    names = (name if number == 1 else f"{name} {number}" for number in range(1, len(taken) + 2))
+    return next(each for each in names if each not in taken)
+
+
+def _distinct(header: list[str]) -> list[str]:
+    names: list[str] = []
+    for at, heading in enumerate(header):
+        names.append(free_name(heading or f"column {at}", names))
+    return names

@@ -1,48 +1,65 @@
-"""JSON Lines and JSON arrays as flat records, with Label Studio's nesting undone."""
+"""JSON Lines and JSON arrays as flat records, with the habits of each annotation tool undone."""
 
 import json
 import re
+from collections.abc import Iterator
 from typing import Any, NamedTuple
+
+from helpers.files.summaries import caution
+from helpers.files.user_files import HALF_CHARACTER, within_limit
 
 JSON_SUFFIXES = (".jsonl", ".ndjson", ".json")
 _BETWEEN = re.compile(r"[\s,]*")
+_PAIR = re.compile(r'\[\s*"')  # how spaCy's ["text", {"entities": ...}] begins
+_PRODIGY_ANSWERS = {"label", "accept", "spans"}
 
 
 class Record(NamedTuple):
     place: str
     fields: dict[str, Any]
     annotated: bool = True
+    answers: tuple[str, ...] = ()  # the fields that an annotator filled in, where the tool tells them apart
+    rejected: bool = False
+    cut: bool = False  # whether it held half of an emoji
 
 
 def json_records(content: str, name: str) -> tuple[list[Record], str]:
     """The records, each with its line, and the name of the format."""
-    in_array = content.lstrip().startswith("[")
     content = content.rstrip()
+    in_array = content.lstrip().startswith("[") and not _PAIR.match(content.lstrip())
+    values = within_limit(_values(content, name, in_array), name)
+    records = [record for place, value in values for record in _records(value, place, name)]
+    for answer in answer_names(records):  # a value imported under the same name is no annotator's answer
+        for record in records:
+            if answer not in record.answers:
+                record.fields[answer] = []
+    from_studio = any(record.answers or not (record.annotated or record.rejected) for record in records)
+    return records, "Label Studio" if from_studio else "JSON" if in_array else "JSON Lines"
+
+
+def record_notes(records: list[Record]) -> list[str]:
+    rejected, cut = (
+        [each.place for each in records if each.rejected],
+        [each.place for each in records if each.cut],
+    )
+    return caution("Answers that the annotator rejected or ignored were not used", rejected) + caution(
+        "Half of an emoji, left by cutting a text short, was replaced by \ufffd", cut
+    )
+
+
+def _values(content: str, name: str, in_array: bool) -> Iterator[tuple[str, Any]]:
     if in_array and not content.endswith("]"):
         raise ValueError(f"{name} opens a JSON list and never closes it. Export it again.")
     position, end = (content.index("[") + 1, len(content) - 1) if in_array else (0, len(content))
-    records: list[Record] = []
-    line, counted, decoder = 1, 0, json.JSONDecoder(parse_float=_number)
-    kind = "JSON" if in_array else "JSON Lines"
+    line, counted, number, decoder = 1, 0, 0, json.JSONDecoder(parse_float=_number)
     while (gap := _BETWEEN.match(content, position)) and (start := gap.end()) < end:
-        line, counted = line + content.count("\n", counted, start), start
-        place = f"line {line}, record {len(records) + 1}" if in_array else f"line {line}"
+        line, counted, number = line + content.count("\n", counted, start), start, number + 1
+        place = f"line {line}, record {number}" if in_array else f"line {line}"
         try:
-            fields, position = decoder.raw_decode(content, start)
+            value, position = decoder.raw_decode(content, start)
         except (ValueError, RecursionError) as problem:
             raise ValueError(f"{name}, {place}: not valid JSON ({problem}). Mend or remove it.") from None
-        if not isinstance(fields, dict):
-            raise ValueError(f'{name}, {place}: expected a record, such as {{"text": ...}}.')
-        if isinstance(fields.get("id"), int | str):
-            place += f" (id {fields['id']})"
-        if isinstance(fields.get("data"), dict) and fields.keys() & {"annotations", "completions"}:
-            kind = "Label Studio"
-            records.append(_task(fields, place, name))
-            continue
-        if "text" not in fields and isinstance(fields.get("data"), str) and "label" in fields:
-            fields["text"] = fields.pop("data")  # as some versions of doccano call it
-        records.append(Record(place, fields))
-    return records, kind
+        yield place, value
 
 
 def _number(spelt: str) -> float:
@@ -50,8 +67,50 @@ def _number(spelt: str) -> float:
     return int(number) if (number := float(spelt)).is_integer() else number
 
 
+def _records(value: Any, place: str, name: str) -> list[Record]:
+    match value:
+        case {"classes": list(), "annotations": list(pairs)}:  # a wrapper around spaCy's pairs
+            numbered = [(f"record {i}", pair) for i, pair in enumerate(pairs, 1) if pair]
+            return [record for where, pair in numbered for record in _records(pair, where, name)]
+        case [str(text), dict(answers)]:
+            fields = {"text": text, **answers}
+        case dict():
+            fields = value
+        case _:
+            raise ValueError(f'{name}, {place}: expected a record, such as {{"text": ...}}.')
+    if isinstance(fields.get("id"), int | str):
+        place += f" (id {fields['id']})"
+    if isinstance(fields.get("data"), dict) and fields.keys() & {"annotations", "completions"}:
+        return [_whole_characters(_task(fields, place, name))]
+    return [_whole_characters(_flat(fields, place))]
+
+
+def _flat(fields: dict[str, Any], place: str) -> Record:
+    if "text" not in fields and isinstance(fields.get("data"), str) and "label" in fields:
+        fields["text"] = fields.pop("data")  # as some versions of doccano call it
+    if isinstance(cats := fields.get("cats"), dict) and "label" not in fields:  # spaCy's score for each class
+        chosen = [each for each, score in cats.items() if isinstance(score, int | float) and score >= 0.5]
+        fields["label"] = chosen or [f"not {each}" for each in cats if len(cats) == 1]
+    if fields.get("answer") in ("accept", "reject", "ignore") and fields.keys() & _PRODIGY_ANSWERS:
+        if "accept" in fields:  # the options that were ticked
+            fields["label"] = fields.pop("accept")
+        if fields["answer"] != "accept":
+            cleared = dict.fromkeys(fields.keys() & _PRODIGY_ANSWERS)
+            return Record(place, fields | cleared, annotated=False, rejected=True)
+    return Record(place, fields)
+
+
+def _whole_characters(record: Record) -> Record:
+    """JSON can spell half of an emoji, and no other format can. Its stand-in keeps the offsets."""
+    for key, value in record.fields.items():
+        if isinstance(value, str) and HALF_CHARACTER.search(value):
+            record.fields[key] = HALF_CHARACTER.sub("\ufffd", value)
+            record = record._replace(cut=True)
+    return record
+
+
 def _task(task: dict[str, Any], place: str, name: str) -> Record:
-    """A task's data, with a field for each control of the labelling form. Predictions are ignored."""
+    """A Label Studio task's data, with a field for each control of its form. Predictions are ignored."""
     try:
         done = task.get("annotations") or task.get("completions") or []
         done = [each for each in done if not each.get("was_cancelled")]
@@ -60,15 +119,30 @@ def _task(task: dict[str, Any], place: str, name: str) -> Record:
         raise ValueError(f"{name}, {place}: not a Label Studio annotation. Export it as JSON.") from None
     if any(each != answers[0] for each in answers):
         raise ValueError(f"{name}, {place}: its annotations disagree. Keep one, or mark one as ground truth.")
-    return Record(place, task["data"] | (answers[0] if answers else {}), annotated=bool(answers))
+    given = answers[0] if answers else {}
+    numbered = {"id": task["id"]} if "id" in task else {}
+    return Record(place, numbered | task["data"] | given, annotated=bool(answers), answers=tuple(given))
 
 
 def _answers(annotation: dict[str, Any]) -> dict[str, list[Any]]:
     answers: dict[str, list[Any]] = {}
     for result in annotation["result"]:
-        value = result.get("value", {})  # a relation has none
-        if found := [value] if "labels" in value else value.get("choices"):
-            answers.setdefault(result.get("from_name", "label"), []).extend(found)
+        match value := result.get("value"):
+            case {"labels": _}:
+                found = [value]
+            case {"choices": [_, *_] as choices}:
+                found = choices
+            case {"taxonomy": paths}:
+                found = [" > ".join(path) for path in paths]
+            case {"rating": stars}:
+                found = [stars]
+            case _:  # a relation, or a remark
+                continue
+        answers.setdefault(result.get("from_name", "label"), []).extend(found)
     for found in answers.values():
         found.sort(key=lambda each: each["start"] if isinstance(each, dict) else each)
     return answers
+
+
+def answer_names(records: list[Record]) -> list[str]:
+    return list(dict.fromkeys(name for record in records for name in record.answers))

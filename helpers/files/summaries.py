@@ -1,5 +1,6 @@
 """What a reader found in a file. Summaries print as plain text, so users' markup shows as typed."""
 
+import warnings
 from collections.abc import Mapping
 from dataclasses import dataclass, fields
 from itertools import islice
@@ -11,6 +12,14 @@ def note(what: str, places: list[str]) -> list[str]:
     """A remark with its count and first few places, or none if it never applied."""
     more = "; …" if len(places) > 3 else ""
     return [f"{what}: {len(places):,} ({'; '.join(places[:3])}{more})"] if places else []
+
+
+class Caution(str):
+    """A note that rows or meaning are at stake. A reader that returns no summary warns of it."""
+
+
+def caution(what: str, places: list[str]) -> list[str]:
+    return [Caution(remark) for remark in note(what, places)]
 
 
 def _shown(value: object) -> str:
@@ -30,6 +39,11 @@ class Summary:
     format: str
     encoding: str | None
     notes: list[str]
+
+    def warn(self) -> None:
+        for remark in self.notes:
+            if isinstance(remark, Caution):
+                warnings.warn(f"{self.file}: {remark}", stacklevel=3)
 
     def __repr__(self) -> str:
         rows = [

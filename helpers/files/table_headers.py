@@ -3,6 +3,9 @@
 from collections import Counter
 from typing import Any, NamedTuple
 
+import regex
+
+from helpers.files.summaries import Caution
 from helpers.text import normalize
 
 Row = tuple[str, list[Any]]  # its place in the file, and its cells
@@ -16,6 +19,7 @@ _NAMES = {
     "etichetta classe categoria sentimento giudizio লেবেল শ্রেণি শ্রেণী বিভাগ অনুভূতি",
 }
 _ROW_NUMBERS = {"", "id", "index", "#", "unnamed: 0"}
+_TWO_WORDS = regex.compile(r"[\p{L}\p{M}]\W* \W*\p{L}")
 
 
 class Table(NamedTuple):
@@ -23,6 +27,7 @@ class Table(NamedTuple):
     rows: list[Row]
     notes: list[str]
     named: bool = False  # whether the first row is sure to be the header
+    answers: tuple[str, ...] = ()  # the columns that annotators filled in, where their tool tells them apart
 
 
 def folded(cell: object) -> str:
@@ -38,11 +43,24 @@ def _matches(cells: list[Any], role: str, asked: Column) -> list[int]:
     return [i for i, name in enumerate(names) if name in wanted]
 
 
+def _headed(cells: list[Any], role: str, asked: Column) -> list[int]:
+    """`_matches`, but a column that was asked for by number must be the one with the heading."""
+    return [
+        at for at in _matches(cells, role, asked) if type(asked) is not int or at in _numbered(asked, cells)
+    ]
+
+
+def _filled(cells: list[Any]) -> int:
+    return sum(map(bool, cells))
+
+
 def named_header(rows: list[Row], text: Column, label: Column) -> tuple[int, int]:
     """How many of the two columns the likeliest header names (0 if there is none), and its row."""
     top, best = [cells for _, cells in rows[:TOP]], (0, 0)
     for index, cells in enumerate(top):
-        found = [at[0] for at in (_matches(cells, "text", text), _matches(cells, "label", label)) if at]
+        found = [at[0] for at in (_headed(cells, "text", text), _headed(cells, "label", label)) if at]
+        if len(found) == 1 and index > (len(cells) == 1) and max(map(_filled, top[:index])) >= _filled(cells):
+            continue  # one usual word, below rows that are as full, is a value
         if len(found) == 1 and len(cells) > 1:
             # A value that recurs down its column, as the label "comment" might, is no heading.
             column = slice(found[0], found[0] + 1)
@@ -82,9 +100,13 @@ def layout(table: Table, name: str, text: Column, label: Column) -> Layout:
     known, first = (1, 0) if table.named else named_header(rows, text, label)
     numbered = type(text) is int and not isinstance(label, str)
     if not known:  # a title fills only one cell
-        first = next((i for i, (_, cells) in enumerate(rows[:TOP]) if sum(map(bool, cells)) > 1), 0)
+        first = next((i for i, (_, cells) in enumerate(rows[:TOP]) if _filled(cells) > 1), 0)
         first = 0 if numbered else first
     cells = rows[first][1]
+    if label is None and table.answers:  # they win over any label that was imported with the texts
+        if len(table.answers) > 1 and "label" not in table.answers:
+            raise ValueError(_unclear(name, "label", None, list(table.answers)))
+        label = "label" if "label" in table.answers else table.answers[0]
     asked = {"text": text, "label": label}
     found = {
         role: []
@@ -113,13 +135,49 @@ def layout(table: Table, name: str, text: Column, label: Column) -> Layout:
     for role in ("text",) if unlabelled else ("text", "label"):
         if len(found[role]) != 1 or (role == "label" and found["label"] == found["text"]):
             raise ValueError(_unclear(name, role, asked[role], cells))
+    if text is None and has_header:
+        notes += _rival_texts(rows[first:], found["text"][0], found["label"], name)
     if first:
-        notes.append(f"Rows above {rows[first][0]} were skipped as a title: {first}")
+        remark = f"Rows above {rows[first][0]} were skipped as a title: {first}"
+        like_data = max(_filled(above) for _, above in rows[:first]) >= _filled(cells)
+        notes.append(Caution(remark) if like_data else remark)
     if not has_header:
         notes.append(f"There is no header: {rows[first][0]} was read as a document.")
     header = [str(cell).strip() for cell in cells] if has_header else None
     label_at = None if unlabelled else found["label"][0]
     return Layout(header, rows[first + has_header :], found["text"][0], label_at, notes)
+
+
+def _rival_texts(rows: list[Row], text: int, label: list[int], name: str) -> list[str]:
+    """A note on other columns of phrases, or a question if one is fuller than the column that was found."""
+    header, sample = rows[0][1], rows[1 :: max(1, len(rows) // 1000)]
+    phrases = {
+        i: len({each[i] for _, each in sample if i < len(each) and _is_phrase(each[i])})
+        for i in range(len(header))
+        if i != text and i not in label and header[i] != "file"
+    }
+    filled = sum(text < len(each) and bool(str(each[text]).strip()) for _, each in sample)
+    if folded(header[text]) != "text" and max(phrases.values(), default=0) > 1.25 * filled:
+        raise ValueError(_unclear(name, "text", None, header))
+    rivals = [str(header[i]).strip() for i, count in phrases.items() if count > max(2, filled / 2)]
+    both = [str(header[text]).strip(), *rivals]
+    return [f"Other columns hold text too. To read them together, pass text={both}."] if rivals else []
+
+
+def _is_phrase(cell: Any) -> bool:
+    return isinstance(cell, str) and bool(_TWO_WORDS.search(cell))
+
+
+def column_number(header: list[str] | None, row: list[Any], role: str, asked: str | int, name: str) -> int:
+    """The one column that has this heading, or this number."""
+    found = _numbered(asked, header or row) if isinstance(asked, int) else _matches(header or [], role, asked)
+    if len(found) != 1:
+        raise ValueError(f"{role}={asked!r} fits no one column in {name}. {_listing(header or row)}")
+    return found[0]
+
+
+def _listing(cells: list[Any]) -> str:
+    return f"Its columns are {', '.join(repr(str(cell)[:40]) for cell in cells[:TOP])}."
 
 
 def _numbered(number: int, cells: list[Any]) -> list[int]:
@@ -129,7 +187,7 @@ def _numbered(number: int, cells: list[Any]) -> list[int]:
 def _unclear(name: str, role: str, asked: Column, cells: list[Any]) -> str:
     problem = f"The {role} column is unclear" if asked is None else f"{role}={asked!r} fits no one column"
     return (
-        f"{problem} in {name}. Its columns are {', '.join(repr(str(cell)[:40]) for cell in cells[:TOP])}. "
+        f"{problem} in {name}. {_listing(cells)} "
         'Pass text="..." and label="..." with two of these names, or label=False if there are no labels. '
         "If the file has no header row, pass column numbers, as in text=0, label=1."
     )

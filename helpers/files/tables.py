@@ -1,21 +1,20 @@
-"""Delimited text, Excel workbooks and JSON records as rows of cells. Nothing is turned into a number."""
+"""Delimited text, JSON, Parquet, fastText and folders as rows of cells. No text is turned into a number."""
 
 import csv
-import io
 import re
-import warnings
 from collections import Counter
 from collections.abc import Iterator
-from contextlib import closing, suppress
+from contextlib import suppress
 from itertools import islice
 from pathlib import Path
 from typing import Any
-from zipfile import ZipFile
 
 from helpers.files import user_files
-from helpers.files.json_records import json_records
+from helpers.files.json_records import answer_names, json_records, record_notes
+from helpers.files.sheets import sheet_table as sheet_table  # where released programs import it from
+from helpers.files.summaries import caution
 from helpers.files.table_headers import TOP, Column, Row, Table, folded, named_header
-from helpers.files.user_files import check_size
+from helpers.files.user_files import check_size, decode, nothing_in, within_limit
 
 # What a spreadsheet would run: a plain number is harmless. Exports put an apostrophe before it.
 FORMULA = re.compile(r"'*(?![+-]\d+(?:\.\d+)?\Z)[=+\-@\t\r]")
@@ -23,9 +22,10 @@ _SEPARATORS = {"\t": "tabs", ";": "semicolons", ",": "commas", "|": "bars"}
 
 
 def _rows(content: str, name: str, separator: str, **dialect: Any) -> Iterator[Row]:
-    reader, line = csv.reader(io.StringIO(content), delimiter=separator, **dialect), 1
+    lines = (match[0] for match in re.finditer(".*\n|.+", content))
+    reader, line = csv.reader(lines, delimiter=separator, **dialect), 1
     try:
-        for cells in reader:
+        for cells in within_limit(reader, name):
             if "".join(cells).strip():
                 yield f"line {line}", cells
             line = reader.line_num + 1
@@ -49,11 +49,12 @@ def delimited_table(content: str, name: str, text: Column, label: Column) -> Tab
         return known, widths[len(top[first][1])] if known else max(widths.values(), default=0)
 
     separator = max(_SEPARATORS, key=fit)
-    header = next(
-        (cells for _, cells in tops[separator][named_header(tops[separator], text, label)[1] :]), []
-    )
+    known, first = named_header(tops[separator], text, label)
+    if label is False and not (known and not first) and _is_prose(sample, name, separator, text):
+        return _lines_table(content, name)
+    header = next((cells for _, cells in tops[separator][first:]), [])
     spaced = len(header) > 1 and all(cell.startswith(" ") for cell in header[1:])
-    rows, lines = None, [line for line in content.split("\n") if line.strip()]
+    rows, lines = None, [line for line in content.split("\n") if line.strip()] if separator == "\t" else []
     if separator == "\t" and len({line.count("\t") for line in lines} - {0}) == 1:
         # Many programs write TSV with no quoting: there a quotation mark is part of the text.
         with suppress(ValueError):
@@ -70,71 +71,30 @@ def delimited_table(content: str, name: str, text: Column, label: Column) -> Tab
     return Table(f"CSV, separated by {_SEPARATORS[separator]}", rows, notes)
 
 
-def _cell_text(cell: Any) -> str:
-    if isinstance(cell.value, str):  # Excel spells a control character as _x000D_
-        return re.sub(r"_x(00[01][0-9A-F]|005F)_", lambda code: chr(int(code[1], 16)), cell.value)
-    if type(cell.value) is int and set(cell.number_format) == {"0"}:
-        return str(cell.value).zfill(len(cell.number_format))
-    return "" if cell.value is None else str(cell.value).removesuffix(" 00:00:00")
+def _is_prose(sample: str, name: str, separator: str, text: Column) -> bool:
+    """In a plain text file with no header, a comma is punctuation, unless a column was asked for."""
+    if name.lower().endswith((".csv", ".tsv", ".tab")) or isinstance(text, str):
+        return False
+    return text is None or separator not in sample or (text == 0 and f"{separator} " in sample)
 
 
-def _sheets(path: Path) -> dict[str, list[Row]]:
-    """Each visible sheet's rows. A formula gives its stored result, or else its own text."""
-    from openpyxl import load_workbook
-
-    def cells(results: bool) -> Iterator[tuple[str, int, tuple[Any, ...]]]:
-        with closing(load_workbook(path, read_only=True, data_only=results)) as book:
-            for sheet in book.worksheets:
-                if sheet.sheet_state == "visible":
-                    sheet.reset_dimensions()  # some programs understate them
-                    yield from ((sheet.title, line, row) for line, row in enumerate(sheet.iter_rows(), 1))
-
-    grid, formulas = {}, False
-    for title, line, row in cells(results=False):
-        if any(texts := [_cell_text(cell) for cell in row]):
-            grid[title, line] = texts
-            formulas = formulas or any(cell.data_type == "f" for cell in row)
-    for title, line, row in cells(results=True) if formulas else ():
-        for i, cell in enumerate(row if (title, line) in grid else ()):
-            if cell.value is not None or cell.data_type != "n":
-                grid[title, line][i] = _cell_text(cell)
-    sheets: dict[str, list[Row]] = {}
-    for (title, line), texts in grid.items():
-        if "".join(texts).strip():
-            sheets.setdefault(title, []).append((f"row {line}", texts))
-    return sheets
+def _numbered_lines(content: str, name: str) -> Iterator[tuple[str, str]]:
+    lines = within_limit(re.finditer("^.*", content, re.M), name)
+    return ((f"line {number}", line[0]) for number, line in enumerate(lines, 1) if line[0].strip())
 
 
-def sheet_table(path: Path, text: Column, label: Column, sheet: str | None) -> Table:
-    check_size(path.name, path.stat().st_size)
-    try:
-        with ZipFile(path) as archive:
-            unpacked = sum(member.file_size for member in archive.infolist())
-        with warnings.catch_warnings(action="ignore"):  # about styles and drop-down lists
-            sheets = _sheets(path) if unpacked <= user_files.SIZE_LIMIT else {}
-    except PermissionError:
-        raise ValueError(f"{path.name} is locked. Close it in Excel, and try again.") from None
-    except Exception as problem:  # damage surfaces as almost any error of zipfile, zlib or the XML parser
-        raise ValueError(
-            f"{path.name} is empty, damaged or locked by a password, or is no XLSX file ({problem}). "
-            "Open it in a spreadsheet, and save it again as XLSX or CSV."
-        ) from problem
-    check_size(f"{path.name}, unpacked,", unpacked)
-    if not sheets:
-        return Table("XLSX", [], [])
-    if sheet is not None:
-        fitting = [title for title in sheets if folded(title) == folded(sheet)]
-    else:
-        fitting = [
-            title for title in sheets if len(sheets) == 1 or named_header(sheets[title], text, label)[0]
-        ]
-    if len(fitting) != 1:
-        raise ValueError(f'{path.name} has the sheets {list(sheets)}. Pass sheet="..." with one of them.')
-    rows = sheets.pop(fitting[0])
-    width = max(len(cells) for _, cells in rows)
-    rows = [(place, cells + [""] * (width - len(cells))) for place, cells in rows]
-    notes = [f"Other sheets were not read: {list(sheets)}. To choose, pass sheet=."] if sheets else []
-    return Table(f"XLSX, sheet {fitting[0]!r}", rows, notes)
+def _lines_table(content: str, name: str) -> Table:
+    rows: list[Row] = [(place, [line]) for place, line in _numbered_lines(content, name)]
+    return Table("a text on each line", [("", ["text"]), *rows], [], named=True)
+
+
+def fasttext_table(content: str, name: str) -> Table:
+    """Lines such as `__label__pos good fun`."""
+    rows: list[Row] = [("", ["text", "label"])]
+    for place, line in _numbered_lines(content, name):
+        labels = re.findall(r"(?<!\S)__label__(\S+)", line)
+        rows.append((place, [re.sub(r"(?<!\S)__label__\S+\s*", "", line).strip(), labels]))
+    return Table("fastText", rows, [], named=True)
 
 
 def json_table(content: str, name: str) -> Table:
@@ -144,8 +104,57 @@ def json_table(content: str, name: str) -> Table:
     header = [key for key in keys if spellings[folded(key)] == key]
     names = {key: spellings[folded(key)] for key in keys}
     rows: list[Row] = [("the keys", header)] if keys else []
-    for place, fields, _ in records:
+    for place, fields, *_ in records:
         if len(renamed := {names[key]: value for key, value in fields.items()}) < len(fields):
             raise ValueError(f"{name}, {place}: two keys differ only in case or spacing. Rename one.")
         rows.append((place, [renamed.get(key, "") for key in header]))
-    return Table(kind, rows if keys else [], [], named=True)
+    answers = tuple(names[each] for each in answer_names(records))
+    return Table(kind, rows if keys else [], record_notes(records), named=True, answers=answers)
+
+
+def parquet_table(path: Path) -> Table:
+    try:
+        from pyarrow import ArrowException, parquet
+    except ImportError:
+        raise ValueError(
+            f"Reading {path.name} needs pyarrow. Run `%pip install pyarrow` in a cell, or save it as CSV."
+        ) from None
+    try:
+        with parquet.ParquetFile(path) as file:
+            groups = map(file.metadata.row_group, range(file.num_row_groups))
+            check_size(f"{path.name}, unpacked,", sum(group.total_byte_size for group in groups))
+            records = (record for batch in file.iter_batches() for record in batch.to_pylist())
+            rows: list[Row] = [("row 0", file.schema_arrow.names)]
+            rows += [
+                (f"row {i}", list(each.values()))
+                for i, each in enumerate(within_limit(records, path.name), 1)
+            ]
+    except (ArrowException, OSError) as problem:
+        raise ValueError(
+            f"{path.name} is damaged, or is no Parquet file ({problem}). Export it again."
+        ) from None
+    return Table("Parquet", rows, [], named=True)
+
+
+def folder_table(folder: Path, encoding: str | None) -> tuple[Table, str]:
+    inside = sorted(file.relative_to(folder) for file in folder.rglob("*") if file.is_file())
+    inside = [file for file in inside if not any(part.startswith((".", "__MACOSX")) for part in file.parts)]
+    files = [file for file in inside if file.suffix.lower() in (".txt", ".md", "")]
+    if not files:
+        raise nothing_in(folder.name, ".txt files")
+    if deep := [file for file in files if len(file.parts) > 2]:
+        raise ValueError(
+            f"{deep[0]} lies two folders deep in {folder.name}, so its label is unclear. "
+            "Name the folder that holds one folder for each label."
+        )
+    check_size(folder.name, sum((folder / file).stat().st_size for file in files))
+    contents = [decode(folder / file, encoding) for file in files]
+    rows = [
+        (file.as_posix(), [content.strip(), file.parent.name, file.as_posix()])
+        for file, (content, _) in zip(files, contents, strict=True)
+    ]
+    notes = caution(
+        "Files that are not text were skipped", sorted(map(Path.as_posix, set(inside) - set(files)))
+    )
+    table = Table("a folder for each label", [("", ["text", "label", "file"]), *rows], notes, named=True)
+    return table, ", ".join(sorted({name for _, name in contents}))

@@ -1,211 +1,195 @@
-"""Files with a token on each line: CoNLL columns and CoNLL-U."""
+"""Files with a token on each line: CoNLL columns, and tables that number their sentences."""
 
 import re
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from functools import cache
-from typing import NamedTuple
+from itertools import chain, groupby
 
-from helpers.files.summaries import note
+from helpers.files.cells import Block, Cells, Tagged, blocks, chosen
+from helpers.files.summaries import Caution, note
+from helpers.files.table_headers import TOP, Table
+from helpers.files.tag_spellings import SPAN_TAG
+from helpers.files.treebank import is_treebank, treebank_file
 from helpers.sentence import Sentence
 
-SPAN_TAG = re.compile(r"O|[BIELSU](?:-.+)?")
 _COMMENT = re.compile(r"#(?: +\S|[\w.]+ *=|#*$)")
-_TOKEN_HEADING = re.compile(r"(token|word|form)s?")
-_TAG_HEADING = re.compile(r"(\w*tag|label|ner|bio|iob|u?pos)s?")
-_TREEBANK = re.compile(r"^# global\.columns *=|\A\s*(?:#.*\n\s*)*1(?:-\d+)?(?:\t[^\t\n]+){9}\s*$", re.M)
-
-# A word's line number, and the line with tabs between its cells.
-Block = list[tuple[int, str]]
-
-
-class Tagged(NamedTuple):
-    """Sentences with their tags as the file spells them."""
-
-    format: str
-    column: str
-    sentences: list[Sentence]
-    place: Callable[[int, int], str]  # from the numbers of a sentence and a token
-    notes: list[str]
-    mended_offsets: int = 0
-
-
-def _blocks(content: str) -> list[Block]:
-    """The runs of lines between blank lines and document marks."""
-    blocks: list[Block] = [[]]
-    for number, line in enumerate(content.split("\n"), 1):
-        if (line := line.rstrip()) and not line.startswith("-DOCSTART-"):
-            blocks[-1].append((number, line))
-        elif blocks[-1]:
-            blocks.append([])
-    return [block for block in blocks if block]
-
-
-def _check_width(blocks: list[Block], width: int, name: str) -> None:
-    for block in blocks:
-        for number, line in block:
-            if line.count("\t") != width - 1:
-                cells = line.split("\t")
-                raise ValueError(
-                    f"{name}, line {number}: expected {width} columns but found {len(cells)}: {cells[:12]}. "
-                    "Give each token a line with every column. Separate the columns alike throughout, "
-                    "with tabs if a token holds a space."
-                )
-
-
-def _column(blocks: list[Block], at: int, name: str) -> list[list[str]]:
-    shared = cache(str.strip)  # one string for all the uses of a word
-    values = [[shared(line.split("\t", at + 1)[at]) for _, line in block] for block in blocks]
-    for block, row in zip(blocks, values, strict=True):
-        if "" in row:
-            raise ValueError(f"{name}, line {block[row.index('')][0]}: column {at} is empty. Fill it in.")
-    return values
-
-
-def _chosen(column: str | int, names: list[str], name: str) -> int:
-    if isinstance(column, str) and column.lower() in names:
-        return names.index(column.lower())
-    if isinstance(column, int) and -len(names) <= column < len(names):
-        return column % len(names)
-    raise ValueError(f"{name} has no column {column!r}. Pass column= with one of {', '.join(names)}.")
-
-
-def _are_spans(values: list[list[str]]) -> bool:
-    seen = set().union(*values)
-    return all(map(SPAN_TAG.fullmatch, seen)) and any("-" in tag or tag == "O" for tag in seen)
-
-
-def _without_comments(blocks: list[Block], spaced: bool) -> tuple[list[Block], list[str]]:
-    """`# id = 7` above a sentence is a comment. `# O` is a token, since it ends in a tag."""
-    rows = (
-        [[(number, _spaces_to_tabs(line)) for number, line in block] for block in blocks]
-        if spaced
-        else blocks
-    )
-    if not any(block[0][1].startswith("#") for block in blocks):
-        return rows, []
-    ends = {(line.count("\t"), line.rpartition("\t")[2]) for row in rows for _, line in row if line[0] != "#"}
-    widths, comments = {tabs for tabs, _ in ends}, []
-    for block, row in zip(blocks, rows, strict=True):
-        skipped = 0
-        for (number, typed), (_, line) in zip(block, row, strict=True):
-            tabs, last = line.count("\t"), line.rpartition("\t")[2]
-            token = (tabs, last) in ends or ((tabs in widths or not ends) and SPAN_TAG.fullmatch(last))
-            if not _COMMENT.match(typed) or (token and not typed.startswith("# text =")):
-                break
-            comments.append(f"line {number}")
-            skipped += 1
-        del row[:skipped]
-    return [row for row in rows if row], note("Comments were skipped", comments)
-
-
-def _spaces_to_tabs(line: str) -> str:
-    line = line.lstrip(" ")
-    return re.sub(" +", "\t", line) if "  " in line else line.replace(" ", "\t")
-
-
-def _header(blocks: list[Block], name: str) -> list[str]:
-    """The first row, if it names a column of tokens and one of tags."""
-    cells = [cell.strip(' "') for cell in blocks[0][0][1].lower().split("\t")] if blocks else []
-    if not any(map(_TOKEN_HEADING.fullmatch, cells)) or not any(map(_TAG_HEADING.fullmatch, cells)):
-        return []
-    if len(blocks) == 1 and any(cell.startswith("sent") for cell in cells):
-        raise ValueError(f"{name} numbers its sentences in a column. Put a blank line after each sentence.")
-    return cells
+_TOKEN_HEADING = re.compile(r"(token|word|form)s?|parola|শব্দ")
+_TAG_HEADING = re.compile(r"(\w*tag|label|ner|bio|iob|u?pos)s?|etichetta|ট্যাগ|লেবেল")
+_SENTENCE_HEADING = re.compile(r"(sent(ence)?|frase|বাক্য)[\s_#.]*(id|idx|index|no|nr|num|number)?")
+_CHUNKS = {"B-NP", "I-NP", "B-VP", "B-PP"}
 
 
 def column_file(content: str, name: str, column: str | int | None) -> Tagged:
-    if name.lower().endswith((".conllu", ".conllup")) or _TREEBANK.search(content[:100_000]):
-        return _treebank(content, name, column)
-    blocks = _blocks(content)
+    if is_treebank(content, name):
+        return treebank_file(content, name, column)
     tabs = "\t" in content and any(
-        "\t" in line and not _COMMENT.match(line) for block in blocks for _, line in block
+        "\t" in line and not _COMMENT.match(line) for block in blocks(content) for _, line in block
     )
-    blocks, notes = _without_comments(blocks, spaced=not tabs)
-    if header := _header(blocks, name):
-        del blocks[0][0]
-        blocks = [block for block in blocks if block]
-        notes.append(f"The first row was read as a header: {header}")
-    widths = Counter(line.count("\t") + 1 for block in blocks for _, line in block)
-    width = len(header) or max(2, max(widths, key=lambda each: (widths[each], each), default=2))
-    _check_width(blocks, width, name)
-    names = header or [str(at) for at in range(width)]
-    columns = {at: _unquoted(_column(blocks, at, name)) for at in range(width)}
-    numbers = (all(row == [str(n + base) for n in range(len(row))] for row in columns[0]) for base in (0, 1))
-    if numbered := width > 2 and any(numbers):
-        notes.append("Column 0 only numbers the tokens, and was skipped.")
-    spans = [at for at, values in columns.items() if _are_spans(values)]
-    last = max((at for at, each in enumerate(header) if _TAG_HEADING.fullmatch(each)), default=width - 1)
-    if column is None and spans and not any(map(SPAN_TAG.fullmatch, set().union(*columns[last]))):
-        raise ValueError(
-            f"In {name}, column {spans[0]} holds span tags but column {last} does not. "
-            f"Pass column={spans[0]} or column={last} to say which to learn."
+    split = _at_tabs if tabs else _at_spaces
+    comments: list[str] = []
+    sentences = _without_comments(content, split, comments)
+    first = next(sentences, [])
+    header = _header(first[0][1]) if first else []
+    top = [line for block in blocks(content[:100_000]) for _, line in block]
+    widths = Counter(len(split(line)) for line in [line for line in top if line[0] != "#"] or top)
+    cells = Cells(name, len(header) or max(2, max(widths, key=lambda each: (widths[each], each), default=2)))
+    for sentence in chain([first[bool(header) :]], sentences):
+        cells.add_sentence(sentence)
+    notes = note("Comments were skipped", comments)
+    notes += [f"The first row was read as a header: {header}"] if header else []
+    return _tagged(
+        cells, header, f"CoNLL columns, separated by {'tabs' if tabs else 'spaces'}", column, notes
+    )
+
+
+def column_table(table: Table, name: str, column: str | int | None) -> Tagged:
+    """A sheet with a row for each token. An empty row ends a sentence, as does a new sentence number."""
+    top = next((i for i, (_, cells) in enumerate(table.rows[:TOP]) if _header(cells)), None)
+    header = [] if top is None else _header(table.rows[top][1])
+    rows = table.rows if top is None else table.rows[top + 1 :]
+    numbered = [(int(place.split()[1]), list(map(str, cells))) for place, cells in rows]
+    cells = Cells(name, len(table.rows[top or 0][1]), unit=table.rows[-1][0].split()[0])
+    for _, run in groupby(enumerate(numbered), key=lambda pair: pair[1][0] - pair[0]):
+        cells.add_sentence([row for _, row in run])
+    notes = table.notes + ([f"Rows above the header were skipped as a title: {top}"] if top else [])
+    return _tagged(cells, header, f"{table.format}, a row for each token", column, notes)
+
+
+def _at_tabs(line: str) -> list[str]:
+    return line.split("\t")
+
+
+def _at_spaces(line: str) -> list[str]:
+    return [cell for cell in line.split(" ") if cell]  # line.split() would cut at a no-break space too
+
+
+def _without_comments(
+    content: str, split: Callable[[str], list[str]], comments: list[str]
+) -> Iterator[list[tuple[int, list[str]]]]:
+    """`# id = 7` above a sentence is a comment, and its place joins `comments`. `# O` is a token."""
+
+    @cache
+    def usual_ends() -> tuple[set[tuple[int, str]], set[int]]:
+        rows = (split(line) for block in blocks(content) for _, line in block if line[0] != "#")
+        ends = {(len(cells), cells[-1]) for cells in rows}
+        return ends, {width for width, _ in ends}
+
+    def is_comment(block: Block, at: int) -> bool:
+        line, following = block[at][1], block[min(at + 1, len(block) - 1)][1]
+        if not (_COMMENT.match(line) or (line.startswith("#\t") and following.startswith("1\t"))):
+            return False
+        cells, (ends, widths) = split(line), usual_ends()
+        fits = (len(cells) in widths or not ends) and SPAN_TAG.fullmatch(cells[-1])
+        return line.startswith("# text =") or not (fits or (len(cells), cells[-1]) in ends)
+
+    for block in blocks(content):
+        skipped = next((at for at in range(len(block)) if not is_comment(block, at)), len(block))
+        comments += [f"line {number}" for number, _ in block[:skipped]]
+        if skipped < len(block):
+            yield [(number, split(line)) for number, line in block[skipped:]]
+
+
+def _header(row: list[str]) -> list[str]:
+    """The row in small letters, if it names a column of tokens and one of tags."""
+    cells = [str(cell).strip(' "').lower() for cell in row]
+    return (
+        cells if any(map(_TOKEN_HEADING.fullmatch, cells)) and any(map(_TAG_HEADING.fullmatch, cells)) else []
+    )
+
+
+def _tagged(cells: Cells, header: list[str], kind: str, column: str | int | None, notes: list[str]) -> Tagged:
+    names = header or [str(at) for at in range(len(cells.columns))]
+    counted = [at for at, each in enumerate(header) if _SENTENCE_HEADING.fullmatch(each)]
+    if counted:
+        cells.starts = sorted({*cells.starts, *_changes(cells.columns[counted[0]])})
+    elif len(cells.starts) == 1 and {"id", "doc", "doc_id", "document"} & set(header):
+        notes.append(
+            Caution('All rows were read as one sentence. Head the column that numbers them "sentence".')
         )
-    tag_at = last if column is None else _chosen(column, names, name)
-    tags = columns.pop(tag_at)
-    headed = [at for at in columns if _TOKEN_HEADING.fullmatch(names[at])]
-    token_at = min(headed or [at for at in columns if at or not numbered])
-    tokens = columns.pop(token_at)
+    bounds = cells.bounds()
+    used = [at for at, each in enumerate(names) if at not in counted and (each or any(cells.columns[at]))]
+    if len(used) > 2 and _numbers_tokens(cells.columns[used[0]], bounds):
+        notes.append(f"Column {used.pop(0)} only numbers the tokens, and was skipped.")
+    columns = {at: _unquoted(cells.columns[at]) for at in used}
+    if not bounds or len(columns) < 2:
+        return Tagged(kind, "", [], cells.places(), notes)
+
+    spans = [at for at, values in columns.items() if _are_spans(set(values))]
+    if column is None:
+        tag_at, choice = _tag_column(columns, spans, header, cells.name)
+        notes += choice
+    elif (tag_at := chosen(column, names, cells.name)) not in columns:
+        raise ValueError(f"In {cells.name}, column {column!r} only holds numbers. Pass another as column=.")
+    rest = [at for at in columns if at != tag_at]
+    token_at = min([at for at in rest if _TOKEN_HEADING.fullmatch(names[at])] or rest)
     notes += [
-        f"Column {at} also holds span tags. To learn those, pass column={at}."
-        for at in spans
-        if at in columns
+        f"Column {at} also holds span tags. To learn those, pass column={at}." for at in spans if at != tag_at
     ]
     # Later columns are further answers, which no new text will come with.
-    extra = [
-        rows for at, rows in columns.items() if token_at < at < tag_at and set().union(*rows) - {"-X-", "_"}
-    ]
+    extra = [at for at in rest if token_at < at < tag_at and set(columns[at]) - {"-X-", "_"}]
+    for at in (token_at, *extra, tag_at):
+        cells.filled(at)
+    shared = cache(lambda *row: row)
+    features = list(map(shared, *(columns[at] for at in extra))) if extra else []
     sentences = [
-        Sentence(words, labels, list(zip(*rest, strict=True)) or None)
-        for words, labels, *rest in zip(tokens, tags, *extra, strict=True)
+        Sentence(columns[token_at][part], columns[tag_at][part], features[part] or None) for part in bounds
     ]
-    kind = f"CoNLL columns, separated by {'tabs' if tabs else 'spaces'}"
-    return Tagged(kind, names[tag_at], sentences, lambda s, t: f"line {blocks[s][t][0]}", notes)
+    return Tagged(kind, names[tag_at], sentences, cells.places(), notes)
 
 
-def _unquoted(values: list[list[str]]) -> list[list[str]]:
+def _changes(numbers: list[str]) -> Iterator[int]:
+    """Where a sentence's number changes. Some files give it only beside the first token."""
+    current = None
+    for at, number in enumerate(numbers):
+        if number.strip() and number != current:
+            current = number
+            yield at
+
+
+def _numbers_tokens(values: list[str], bounds: list[slice]) -> bool:
+    """Whether the column counts from 0 or 1, in each sentence or, as pandas does, all through."""
+    return any(
+        all(value == str(n) for part in parts for n, value in enumerate(values[part], base))
+        for parts in (bounds, [slice(None)])
+        for base in (0, 1)
+    )
+
+
+def _are_spans(seen: set[str]) -> bool:
+    return all(map(SPAN_TAG.fullmatch, seen)) and any("-" in tag or tag == "O" for tag in seen)
+
+
+def _mostly_span_tags(values: list[str]) -> bool:
+    return 2 * sum(count for tag, count in Counter(values).items() if _are_spans({tag})) >= len(values)
+
+
+def _tag_column(
+    columns: dict[int, list[str]], spans: list[int], header: list[str], name: str
+) -> tuple[int, list[str]]:
+    """The last column, or the last with a tag's heading, unless it holds only the inner of nested names."""
+    last = max([at for at in columns if header and _TAG_HEADING.fullmatch(header[at])] or columns)
+    likely = [at for at, values in columns.items() if _mostly_span_tags(values)]
+    if likely and last not in likely and last not in spans:
+        raise ValueError(
+            f"In {name}, column {likely[0]} holds span tags but column {last} does not. "
+            f"Pass column={likely[0]} or column={last} to say which to learn."
+        )
+    if last in spans and last - 1 in spans and not _CHUNKS & set(outer := columns[last - 1]):
+        pairs = Counter((around != "O", tag != "O") for around, tag in zip(outer, columns[last], strict=True))
+        if pairs[True, False] > pairs[True, True] >= 20 * pairs[False, True]:
+            return last - 1, [
+                Caution(f"Column {last - 1} was read, since column {last}'s spans lie inside its spans.")
+            ]
+    return last, []
+
+
+def _unquoted(values: list[str]) -> list[str]:
     """Undo a spreadsheet's quoting of every cell, or of those that hold a quotation mark or a separator."""
-    seen = set().union(*values)
+    seen = set(values)
     quoted = [cell for cell in seen if '"' in cell]
     needed = "" if len(quoted) == len(seen) else '(?=.+[",;].)'
     if not quoted or not all(re.fullmatch(f'{needed}"(?:[^"]|"")+"', cell) for cell in quoted):
         return values
     plain = {cell: cell[1:-1].replace('""', '"') for cell in quoted}
-    return [[plain.get(cell, cell) for cell in row] for row in values]
-
-
-def _treebank(content: str, name: str, column: str | int | None) -> Tagged:
-    """Only three fields are cut out: `conllu.parse` builds them all, and takes several times as long."""
-    from conllu.exceptions import ParseException
-    from conllu.parser import DEFAULT_FIELDS, parse_id_value
-
-    declared = re.match(r"\s*# global\.columns *=(.*)", content)
-    names = declared[1].lower().split() if declared else list(DEFAULT_FIELDS)
-    blocks = [[row for row in block if row[1][0] != "#"] for block in _blocks(content)]
-    _check_width(blocks, len(names), name)
-    id_at, form_at = _chosen("id", names, name), _chosen("form", names, name)
-    tag_at = _chosen("upos" if column is None else column, names, name)
-    parse_id, words = cache(parse_id_value), []
-    for block, ids in zip(blocks, _column(blocks, id_at, name), strict=True):
-        kept: Block = []
-        for row, word_id in zip(block, ids, strict=True):
-            try:
-                parsed = parse_id(word_id)
-            except ParseException:
-                parsed = None
-            if parsed == len(kept) + 1:
-                kept.append(row)
-            elif not isinstance(parsed, tuple):  # a tuple is a contraction, 1-2, or an elided word, 3.1
-                raise ValueError(
-                    f"{name}, line {row[0]}: expected word {len(kept) + 1} but found {word_id!r}. "
-                    "Number each sentence's words from 1, and leave a blank line between sentences."
-                )
-        if kept:
-            words.append(kept)
-    tags = _column(words, tag_at, name)
-    if set().union(*tags) == {"_"}:
-        raise ValueError(
-            f"{name} has no tags in {names[tag_at]}. Pass column= with one of {', '.join(names)}."
-        )
-    sentences = list(map(Sentence, _column(words, form_at, name), tags))
-    return Tagged("CoNLL-U", names[tag_at], sentences, lambda s, t: f"line {words[s][t][0]}", [])
+    return [plain.get(cell, cell) for cell in values]

@@ -2,6 +2,7 @@
 
 from bisect import bisect_left
 from itertools import accumulate
+from sys import intern
 from typing import Any, NamedTuple
 
 import regex
@@ -130,4 +131,5 @@ def tagged_sentence(text: str, marks: list[Mark]) -> Sentence:
         tags += ["O"] * len(before) + [f"B-{mark.label}"] + [f"I-{mark.label}"] * (len(inside) - 1)
         previous = mark
     tokens += typed_tokens(text[previous.end :])
-    return Sentence(tokens, tags + ["O"] * (len(tokens) - len(tags)))
+    tags += ["O"] * (len(tokens) - len(tags))
+    return Sentence(list(map(intern, tokens)), list(map(intern, tags)), text=text)

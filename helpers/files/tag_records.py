@@ -1,25 +1,55 @@
-"""Tagged sentences from JSON: lists of tokens and tags, or texts with spans from doccano or Label Studio."""
+"""Tagged sentences from records: lists of tokens and tags, or texts with spans from an annotation tool."""
 
+import ast
+import json
+import re
+import sys
+from contextlib import suppress
 from typing import Any
 
-from helpers.files.json_records import Record, json_records
-from helpers.files.summaries import note
-from helpers.files.tag_columns import Tagged
+from helpers.files.cells import Tagged
+from helpers.files.json_records import Record, answer_names, json_records, record_notes
+from helpers.files.summaries import caution, note
+from helpers.files.table_headers import Table
 from helpers.files.tag_offsets import cuts_a_word, marks_of, placed, tagged_sentence
 from helpers.sentence import Sentence
 
 SPLIT_WORDS = "Spans that start or end inside a word, which was split there; check their offsets"
 _TOKEN_KEYS = ("tokens", "words")
 _SPAN_KEYS = ("label", "labels", "entities", "spans", "annotations")
+_NUMPY_LIST = re.compile(r"""\[\s*(['"]).*?\1\s+['"].*\]""", re.S)  # as NumPy prints one, with no commas
 
 
 def record_file(content: str, name: str, column: str | int | None) -> Tagged:
-    records, kind = json_records(content, name)
-    notes = note(
-        "Tasks with no annotation were skipped", [each.place for each in records if not each.annotated]
-    )
-    records = [each for each in records if each.annotated]
-    if not records:
+    return _tagged(*json_records(content, name), name, column)
+
+
+def record_table(table: Table, name: str, column: str | int | None) -> Tagged:
+    """A table with a row for each sentence, and lists in its cells."""
+    header = [str(cell).strip() for cell in table.rows[0][1]]
+    records = [
+        Record(place, {key: cell if key.lower() == "text" else _listed_in(cell) for key, cell in pairs})
+        for place, cells in table.rows[1:]
+        for pairs in [zip(header, cells, strict=False)]
+    ]
+    found = _tagged(records, table.format, name, column)
+    return found._replace(notes=table.notes + found.notes)
+
+
+def _listed_in(cell: Any) -> Any:
+    """The list that a cell spells in JSON, or in Python as pandas writes it. Neither parser runs code."""
+    if isinstance(cell, str) and cell.startswith("["):
+        for parse in (json.loads, ast.literal_eval):
+            with suppress(ValueError, SyntaxError, TypeError, RecursionError):
+                # Python reads ['a' 'b'] as ['ab'].
+                return cell if len(found := parse(cell)) == 1 and _NUMPY_LIST.fullmatch(cell) else found
+    return cell
+
+
+def _tagged(every: list[Record], kind: str, name: str, column: str | int | None) -> Tagged:
+    skipped = [each.place for each in every if not each.annotated and not each.rejected]
+    notes = caution("Tasks with no annotation were skipped", skipped) + record_notes(every)
+    if not (records := [each for each in every if each.annotated]):
         return Tagged(kind, "", [], lambda s, t: "", notes)
     lists: dict[str, Any] = {}  # for each key that holds lists, the first entry seen
     for record in records:
@@ -31,11 +61,13 @@ def record_file(content: str, name: str, column: str | int | None) -> Tagged:
         fitting = [key for key in lists if key not in (token_key, "features") and key not in spans]
         fitting = ["tags"] if "tags" in fitting else fitting
     else:
+        spans = [key for key in spans if key in answer_names(records)] or spans
         fitting = spans or [key for key in _SPAN_KEYS if key in keys and key not in lists]
     if column not in keys and (column is not None or len(fitting) != 1):
         raise ValueError(
             f'The tags are unclear in {name}. Its keys are {keys}. Pass column="..." with one of them. '
-            'A record needs "tokens" and a list of tags, or "text" and a list of spans.'
+            'A record needs "tokens" and a list of tags, or "text" and a list of spans. '
+            "In a table, write a list with its commas, or give each token a row."
         )
     key = fitting[0] if column is None else str(column)
     sentences, places, moved, cut, bare = [], [], [], [], []
@@ -60,7 +92,7 @@ def record_file(content: str, name: str, column: str | int | None) -> Tagged:
         sentences.append(sentence)
         places.append(record.place)
     notes += note("Spans that were moved or trimmed", moved)
-    notes += note(SPLIT_WORDS, cut)
+    notes += caution(SPLIT_WORDS, cut)
     notes += note("Texts with no span count as all O; remove any not yet annotated", bare)
     kind += ", tokens and tags" if token_key else ", texts with spans"
     return Tagged(kind, key, sentences, lambda s, t: places[s], notes, len(moved))
@@ -69,7 +101,7 @@ def record_file(content: str, name: str, column: str | int | None) -> Tagged:
 def _is_span(entry: Any) -> bool:
     if isinstance(entry, dict):
         return "start" in entry or "start_offset" in entry
-    return isinstance(entry, list) and len(entry) == 3 and isinstance(entry[0], int)
+    return isinstance(entry, list | tuple) and len(entry) == 3 and isinstance(entry[0], int)
 
 
 def _text(record: Record) -> str:
@@ -87,14 +119,11 @@ def _text(record: Record) -> str:
 
 
 def _listed(fields: dict[str, Any], token_key: str, tag_key: str) -> Sentence:
-    for key in (token_key, tag_key):
-        if not isinstance(values := fields.get(key), list) or set(map(type, values)) - {str} or "" in values:
-            raise ValueError(
-                f"{key!r} must be a list of strings, none empty, but is {str(values)[:80]}. "
-                'Write tags by name, such as "B-LOC", not by number.'
-            )
+    for key, kinds in ((token_key, {str}), (tag_key, {str, int})):
+        if not isinstance(values := fields.get(key), list) or set(map(type, values)) - kinds or "" in values:
+            raise ValueError(f"{key!r} must be a list of strings, none empty, but is {str(values)[:80]}.")
     rows = fields.get("features")
     if rows is not None and not (isinstance(rows, list) and all(isinstance(row, list) for row in rows)):
         raise ValueError('"features" must hold a list for each token, as in [["DT"], ["NN"]].')
     features = [tuple(map(str, row)) for row in rows] if rows else None
-    return Sentence(fields[token_key], list(map(str.strip, fields[tag_key])), features)
+    return Sentence(fields[token_key], [sys.intern(str(tag).strip()) for tag in fields[tag_key]], features)

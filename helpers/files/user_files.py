@@ -1,12 +1,18 @@
 """Opening a user's file: that it is there, is not too large, and decodes."""
 
 import os
+import re
 from codecs import BOM_UTF8
+from collections.abc import Iterable, Iterator
 from pathlib import Path
+from typing import TypeVar
 
 SIZE_LIMIT = 250_000_000  # bytes
+ROW_LIMIT = 2_000_000  # of a table, or records of JSON: a short row takes far more memory than its bytes
+HALF_CHARACTER = re.compile("[\ud800-\udfff]")
 
 FilePath = str | os.PathLike[str]
+Item = TypeVar("Item")
 
 
 def existing(path: FilePath) -> Path:
@@ -25,6 +31,13 @@ def check_size(name: str, size: int) -> None:
             f"{name} holds {size / 1e6:,.0f} MB, and the limit is {SIZE_LIMIT / 1e6:,.0f} MB. "
             "Save a part of it, and read that."
         )
+
+
+def within_limit(rows: Iterable[Item], name: str) -> Iterator[Item]:
+    for count, row in enumerate(rows):
+        if count == ROW_LIMIT:
+            raise ValueError(f"{name} has over {ROW_LIMIT:,} rows, which is the limit. Save a part of it.")
+        yield row
 
 
 def nothing_in(name: str, wanted: str) -> ValueError:

@@ -20,6 +20,8 @@ from helpers.files import (
     user_files,
 )
 
+pytestmark = pytest.mark.filterwarnings("ignore:.*may mean no label")  # of the class NA, below
+
 ROWS = [
     ["Non è male, anzi; costa 5 €", "pos"],
     ['"Bello" dice lui,\ne ride', "pos"],

@@ -248,7 +248,6 @@ def spans(text, *label):
         ("a.conll", "a O\nRoma B_LOC", "line 2: 'B_LOC'"),
         ("a.conll", "a S-X\nb U-X", "line 2: 'U-X'"),
         ("a.conll", "O a\nB-LOC Roma", "column=0"),
-        ("a.tsv", "sentence\tword\ttag\n1\ta\tO\n2\tb\tO", "blank line after each"),
         ("a.conll", "", "is empty"),
         ("a.conll", "-DOCSTART- O\n\n", "is empty"),
         ("a.conllu", "", "is empty"),
@@ -258,7 +257,7 @@ def spans(text, *label):
         ("a.conllu", TREEBANK * 2, "line 11: expected word 4"),
         ("a.conllu", treebank(["1", "mare"]), "no tags in upos"),
         ("a.jsonl", lines({"tokens": ["a", "b"], "tags": ["O"]}), "line 1: 2 tokens but 1 tags"),
-        ("a.jsonl", lines({"tokens": ["a"], "tags": [0]}), "line 1.*not by number"),
+        ("a.jsonl", lines({"tokens": ["a"], "tags": [0]}), "line 1.*numbers.*names="),
         ("a.jsonl", lines({"text": "a", "label": "pos"}), "read_documents"),
         (
             "a.jsonl",

@@ -1,0 +1,69 @@
+"""One spelling for each class, and doubts about labels that may not be classes at all."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Collection, Iterable
+
+from helpers.files.summaries import caution
+from helpers.text import normalize
+
+_NO_ANSWER = {
+    "na",
+    "n/a",
+    "#n/a",
+    "n.a.",
+    "nan",
+    "null",
+    "?",
+    "??",
+    "-",
+    "--",
+    "–",
+    "tbd",
+    "todo",
+    "n/d",
+    "n.d.",
+}
+
+
+def _plain(label: str) -> str:
+    """The same for labels that differ in case, spacing, Unicode spelling, or a whole number's `.0`."""
+    return re.sub(r"\A(-?\d+)[.,]00?\Z", r"\1", " ".join(normalize(label).casefold().split()))
+
+
+def one_spelling(
+    labels: Iterable[str], unlabelled: Collection[str]
+) -> tuple[dict[str, str], dict[str, list[str]]]:
+    """Each label's commonest spelling, and the spellings that were merged into it."""
+    kin, blank = defaultdict(list), {"", *map(_plain, unlabelled)}
+    for label, _ in Counter(labels).most_common():
+        if _plain(label) not in blank:
+            kin[_plain(label)].append(label)
+    spelling = {label: group[0].strip() for group in kin.values() for label in group}
+    return spelling, {group[0].strip(): group for group in kin.values() if len(group) > 1}
+
+
+def missing_labels(classes: Collection[str]) -> list[str]:
+    found = [each for each in classes if _plain(each) in _NO_ANSWER]
+    return caution(
+        f"Labels that may mean no label were kept as classes. Pass unlabelled={found} to clear them, "
+        "or unlabelled=[] to keep them",
+        list(map(repr, found)),
+    )
+
+
+def several_labels(classes: Collection[str]) -> list[str]:
+    parts = {each: {part.strip() for part in re.split("[#|;,+]", each)} - {""} for each in classes}
+    uses = Counter(part for found in parts.values() for part in found)
+    several = [
+        each
+        for each, found in parts.items()
+        if re.fullmatch(r"(?s)[\[{].*[\]}]", each)
+        # "Food, drink" may well be one class.
+        or (len(found) > 1 and (re.search(r"\w[#|;]\w|\d,\d", each) or any(uses[part] > 1 for part in found)))
+    ]
+    return caution(
+        "Each of these was read as one class, but seems to hold several labels, or spans. "
+        "Keep one label for each row, or use read_tagged for spans",
+        [repr(each[:40]) for each in several],
+    )

@@ -1,0 +1,90 @@
+"""Excel workbooks as rows of cells, each as the text that it shows."""
+
+import re
+import warnings
+from collections.abc import Iterator
+from contextlib import closing
+from pathlib import Path
+from typing import Any
+from zipfile import ZipFile
+
+from helpers.files import user_files
+from helpers.files.table_headers import Column, Row, Table, folded, named_header
+from helpers.files.user_files import check_size
+
+
+class Typed(str):
+    """The text of a number or a date, which remembers its value so that it can be written back as one."""
+
+    value: Any
+
+
+def _cell_text(cell: Any) -> str:
+    if isinstance(cell.value, str):  # Excel spells a control character as _x000D_
+        return re.sub(r"_x(00[01][0-9A-F]|005F)_", lambda code: chr(int(code[1], 16)), cell.value)
+    if type(cell.value) is int and set(cell.number_format) == {"0"}:
+        return str(cell.value).zfill(len(cell.number_format))
+    if cell.value is None:
+        return ""
+    text = Typed(str(cell.value).removesuffix(" 00:00:00"))
+    text.value = cell.value
+    return text
+
+
+def _sheets(path: Path) -> dict[str, list[Row]]:
+    """Each visible sheet's rows. A formula gives its stored result, or else its own text."""
+    from openpyxl import load_workbook
+
+    def cells(results: bool) -> Iterator[tuple[str, int, tuple[Any, ...]]]:
+        with closing(load_workbook(path, read_only=True, data_only=results)) as book:
+            for sheet in book.worksheets:
+                if sheet.sheet_state == "visible":
+                    sheet.reset_dimensions()  # some programs understate them
+                    yield from ((sheet.title, line, row) for line, row in enumerate(sheet.iter_rows(), 1))
+
+    grid, formulas = {}, False
+    for title, line, row in cells(results=False):
+        if any(texts := [_cell_text(cell) for cell in row]):
+            grid[title, line] = texts
+            formulas = formulas or any(cell.data_type == "f" for cell in row)
+    for title, line, row in cells(results=True) if formulas else ():
+        for i, cell in enumerate(row if (title, line) in grid else ()):
+            if cell.value is not None or cell.data_type != "n":
+                grid[title, line][i] = _cell_text(cell)
+    sheets: dict[str, list[Row]] = {}
+    for (title, line), texts in grid.items():
+        if "".join(texts).strip():
+            sheets.setdefault(title, []).append((f"row {line}", texts))
+    return sheets
+
+
+def sheet_table(path: Path, text: Column, label: Column, sheet: str | None) -> Table:
+    check_size(path.name, path.stat().st_size)
+    try:
+        with ZipFile(path) as archive:
+            unpacked = sum(member.file_size for member in archive.infolist())
+        with warnings.catch_warnings(action="ignore"):  # about styles and drop-down lists
+            sheets = _sheets(path) if unpacked <= user_files.SIZE_LIMIT else {}
+    except PermissionError:
+        raise ValueError(f"{path.name} is locked. Close it in Excel, and try again.") from None
+    except Exception as problem:  # damage surfaces as almost any error of zipfile, zlib or the XML parser
+        raise ValueError(
+            f"{path.name} is empty, damaged or locked by a password, or is no XLSX file ({problem}). "
+            "Open it in a spreadsheet, and save it again as XLSX or CSV."
+        ) from problem
+    check_size(f"{path.name}, unpacked,", unpacked)
+    if not sheets:
+        return Table("XLSX", [], [])
+    if sheet is not None:
+        fitting = [title for title in sheets if folded(title) == folded(sheet)]
+    else:
+        fitting = [
+            title for title in sheets if len(sheets) == 1 or named_header(sheets[title], text, label)[0]
+        ]
+    if len(fitting) != 1:
+        raise ValueError(f'{path.name} has the sheets {list(sheets)}. Pass sheet="..." with one of them.')
+    rows = sheets.pop(fitting[0])
+    width = max(len(cells) for _, cells in rows)
+    rows = [(place, cells + [""] * (width - len(cells))) for place, cells in rows]
+    notes = [f"Other sheets were not read: {list(sheets)}. To choose, pass sheet=."] if sheets else []
+    return Table(f"XLSX, sheet {fitting[0]!r}", rows, notes)
