@@ -4,6 +4,7 @@ python start.py [--no-data] [JupyterLab's options]     open the lessons
 python start.py test [--no-data] [pytest's options]    run every check
 python start.py test --quick [pytest's options]        run all but the slow ones
 python start.py data                                   fetch the corpora
+python start.py predict MODEL FILE [-o OUT]            label a file with a saved model
 python start.py assign FOLDER [--seed N]               write a course for marking the labs
 """
 
@@ -109,7 +110,7 @@ def main(arguments):
         return 0
     if arguments[:1] == ["data"]:
         return run([PYTHON, "-m", "helpers.launch.cli"] + arguments)
-    if arguments[:1] == ["assign"]:  # its folder counts from where the teacher is
+    if arguments[:1] in (["assign"], ["predict"]):  # their paths count from where the user is
         return subprocess.call([PYTHON, "-m", "helpers.launch.cli"] + arguments)
     lab = [PYTHON, "-m", "helpers.launch.cli", "lab", str(ROOT / "my-lessons")]
     return run(lab + arguments, "JupyterLab could not run: the reason is above.")

@@ -1,8 +1,10 @@
-"""Print the reading times of docs/your-files.md, for generated files of each format at two sizes."""
+"""Print the reading times and memory of docs/your-files.md, for generated files of each format."""
 
 import json
 import platform
 import random
+import subprocess
+import sys
 from collections.abc import Callable, Iterator
 from functools import partial
 from pathlib import Path
@@ -82,6 +84,13 @@ DOCUMENTS: dict[str, tuple[str, Writer]] = {
 }
 
 
+def peak_memory(read: Callable[[Path], object], path: Path) -> float:
+    """In MB, of a new process that imports the readers and reads the file. It needs Linux."""
+    code = f"import sys, helpers.files; helpers.files.{read.__name__}(sys.argv[1]); "
+    code += "print(open('/proc/self/status').read().split('VmHWM:')[1].split()[0])"
+    return int(subprocess.check_output([sys.executable, "-c", code, path])) * 1024 / 1e6
+
+
 def report(
     formats: dict[str, tuple[str, Writer]], read: Callable[[Path], object], count: int, size: str
 ) -> None:
@@ -96,12 +105,13 @@ def report(
         for name, (large, small) in files.items():
             seconds = interleaved({"small": partial(read, small), "large": partial(read, large)}, rounds=3)
             cells = f"{large.stat().st_size / 1e6:.0f} MB | {seconds['large']:.1f} s"
+            cells += f" | {peak_memory(read, large):.0f} MB"
             print(f"| {name} | {size} | {cells} | {seconds['large'] / seconds['small']:.1f}× |", flush=True)
 
 
 if __name__ == "__main__":
     print(f"{platform.system()} {platform.machine()}, Python {platform.python_version()}.\n")
-    print("| Format | Content | File | CPU time | Against a tenth (linear is 10×) |")
-    print("|---|---|---|---|---|")
-    report(TAGGED, read_tagged, 1_000_000 // LENGTH, "1M tokens")
+    print("| Format | Content | File | CPU time | Peak memory | Time against a tenth (linear is 10×) |")
+    print("|---|---|---|---|---|---|")
+    report(TAGGED, read_tagged, 2_500_000 // LENGTH, "2.5M tokens")
     report(DOCUMENTS, read_documents, 100_000, "100,000 documents")

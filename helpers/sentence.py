@@ -5,6 +5,8 @@ from typing import NamedTuple
 
 import regex
 
+from helpers.text import Token
+
 _VISIBLE = regex.compile(r"[^\s\p{Cf}]+")
 
 
@@ -28,8 +30,8 @@ class Sentence:
                     f"{self.tokens[:5]}: give one for each token."
                 )
 
-    def located(self) -> tuple[str, list[tuple[int, int]]]:
-        """The raw text, or else the tokens joined by spaces, and where each token starts and ends in it."""
+    def located(self) -> tuple[str, list[Token]]:
+        """The raw text, or else the tokens joined by spaces, and each token with its place in it."""
         joined = " ".join(self.tokens)
         text = self.text or joined
         if "".join(_VISIBLE.findall(text)) != "".join(_VISIBLE.findall(joined)):  # the tokens were edited
@@ -37,7 +39,7 @@ class Sentence:
         places, end = [], 0
         for token in self.tokens:
             start = max(text.find(token, end), end)
-            places.append((start, end := start + len(token)))
+            places.append(Token(token, start, end := start + len(token)))
         return text, places
 
 

@@ -5,9 +5,9 @@ from helpers.files.documents import (
     duplicate_groups,
     read_documents,
     read_documents_with_summary,
-    read_table,
 )
 from helpers.files.exports import beside, write_documents, write_tagged
+from helpers.files.parts import read_table
 from helpers.files.tagged import read_tagged, read_tagged_with_summary
 
 __all__ = [

@@ -39,7 +39,7 @@ def read_documents(
     `text` and `label` name the columns if those are unclear; a list of text columns is read as one text.
     The label is missing where it is empty, or is one of `unlabelled`.
     """
-    table = read_table(path, text, label, encoding, sheet=sheet, unlabelled=unlabelled)
+    table = one_table(path, text, label, encoding, sheet, unlabelled)
     table.summary.warn()
     return table.documents.reset_index(drop=True)
 
@@ -54,20 +54,18 @@ def read_documents_with_summary(
     unlabelled: Collection[str] | None = None,
 ) -> tuple[pd.DataFrame, DocumentSummary]:
     """What `read_documents` gives, and an account of how the file was read."""
-    table = read_table(path, text, label, encoding, sheet=sheet, unlabelled=unlabelled)
+    table = one_table(path, text, label, encoding, sheet, unlabelled)
     return table.documents.reset_index(drop=True), table.summary
 
 
-def read_table(
+def one_table(
     path: FilePath,
-    text: Columns = None,
-    label: Column = None,
-    encoding: str | None = None,
-    *,
-    sheet: str | None = None,
-    unlabelled: Collection[str] | None = None,
+    text: Columns,
+    label: Column,
+    encoding: str | None,
+    sheet: str | None,
+    unlabelled: Collection[str] | None,
 ) -> OwnTable:
-    """The same, beside the whole table, so that results can go back into it."""
     asked = [] if text is None else [text] if isinstance(text, str | int) else list(text)
     first = asked[0] if asked else None
     file = UserFile(path, encoding, sheet=sheet, text=first, label=label)

@@ -97,6 +97,12 @@ def _delimited(file: UserFile) -> Table:
 
 FOLDER = Format((), None, _folder, _no_tags)
 PLAIN_TEXT = Format((), None, _delimited, lambda file: column_file(file.content, file.name, file.column))
+JSON = Format(
+    JSON_SUFFIXES,
+    r'\s*+(?:\[\s*+){0,2}(?:\{\s*+"[^"\n]*+" *+:|"(?:[^"\\\n]|\\.)*+",\s*+\{)',
+    lambda file: tables.json_table(file.content, file.name),
+    lambda file: record_file(file.content, file.name, file.column),
+)
 FORMATS = [
     Format(
         (".xlsx", ".xlsm"),
@@ -105,12 +111,7 @@ FORMATS = [
         _from_table,
     ),
     Format((".parquet",), None, lambda file: tables.parquet_table(file.path), _from_table),
-    Format(
-        JSON_SUFFIXES,
-        r'\s*+(?:\[\s*+){0,2}(?:\{\s*+"[^"\n]*+" *+:|"(?:[^"\\\n]|\\.)*+",\s*+\{)',
-        lambda file: tables.json_table(file.content, file.name),
-        lambda file: record_file(file.content, file.name, file.column),
-    ),
+    JSON,
     Format((), r"\s*+__label__\S", lambda file: tables.fasttext_table(file.content, file.name), _no_tags),
     Format((".csv",), r'(?i)(?:[^\t\n,;]*+[,;])*?"?(?:token|word)s?"?[,;]', _delimited, _from_table),
 ]

@@ -80,7 +80,7 @@ def _records(value: Any, place: str, name: str) -> list[Record]:
             raise ValueError(f'{name}, {place}: expected a record, such as {{"text": ...}}.')
     if isinstance(fields.get("id"), int | str):
         place += f" (id {fields['id']})"
-    if isinstance(fields.get("data"), dict) and fields.keys() & {"annotations", "completions"}:
+    if isinstance(fields.get("data"), dict) and ("text" not in fields or "annotations" in fields):
         return [_whole_characters(_task(fields, place, name))]
     return [_whole_characters(_flat(fields, place))]
 

@@ -134,7 +134,7 @@ def layout(table: Table, name: str, text: Column, label: Column) -> Layout:
     unlabelled = label is False or (label is None and not others and not found["label"])
     for role in ("text",) if unlabelled else ("text", "label"):
         if len(found[role]) != 1 or (role == "label" and found["label"] == found["text"]):
-            raise ValueError(_unclear(name, role, asked[role], cells))
+            raise ValueError(_unclear(name, role, asked[role], cells, label is not False))
     if text is None and has_header:
         notes += _rival_texts(rows[first:], found["text"][0], found["label"], name)
     if first:
@@ -158,7 +158,7 @@ def _rival_texts(rows: list[Row], text: int, label: list[int], name: str) -> lis
     }
     filled = sum(text < len(each) and bool(str(each[text]).strip()) for _, each in sample)
     if folded(header[text]) != "text" and max(phrases.values(), default=0) > 1.25 * filled:
-        raise ValueError(_unclear(name, "text", None, header))
+        raise ValueError(_unclear(name, "text", None, header, bool(label)))
     rivals = [str(header[i]).strip() for i, count in phrases.items() if count > max(2, filled / 2)]
     both = [str(header[text]).strip(), *rivals]
     return [f"Other columns hold text too. To read them together, pass text={both}."] if rivals else []
@@ -184,8 +184,11 @@ def _numbered(number: int, cells: list[Any]) -> list[int]:
     return [number % len(cells)] if -len(cells) <= number < len(cells) else []
 
 
-def _unclear(name: str, role: str, asked: Column, cells: list[Any]) -> str:
+def _unclear(name: str, role: str, asked: Column, cells: list[Any], labelled: bool = True) -> str:
     problem = f"The {role} column is unclear" if asked is None else f"{role}={asked!r} fits no one column"
+    if not labelled:
+        advice = 'Pass text="..." with one of these names, or text=0 if the file has no header row.'
+        return f"{problem} in {name}. {_listing(cells)} {advice}"
     return (
         f"{problem} in {name}. {_listing(cells)} "
         'Pass text="..." and label="..." with two of these names, or label=False if there are no labels. '

@@ -18,6 +18,7 @@ from helpers.files.user_files import check_size, decode, nothing_in, within_limi
 
 # What a spreadsheet would run: a plain number is harmless. Exports put an apostrophe before it.
 FORMULA = re.compile(r"'*(?![+-]\d+(?:\.\d+)?\Z)[=+\-@\t\r]")
+LINES = "a text on each line"
 _SEPARATORS = {"\t": "tabs", ";": "semicolons", ",": "commas", "|": "bars"}
 
 
@@ -85,7 +86,7 @@ def _numbered_lines(content: str, name: str) -> Iterator[tuple[str, str]]:
 
 def _lines_table(content: str, name: str) -> Table:
     rows: list[Row] = [(place, [line]) for place, line in _numbered_lines(content, name)]
-    return Table("a text on each line", [("", ["text"]), *rows], [], named=True)
+    return Table(LINES, [("", ["text"]), *rows], [], named=True)
 
 
 def fasttext_table(content: str, name: str) -> Table:

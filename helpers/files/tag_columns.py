@@ -30,7 +30,7 @@ def column_file(content: str, name: str, column: str | int | None) -> Tagged:
     comments: list[str] = []
     sentences = _without_comments(content, split, comments)
     first = next(sentences, [])
-    header = _header(first[0][1]) if first else []
+    header = token_header(first[0][1]) if first else []
     top = [line for block in blocks(content[:100_000]) for _, line in block]
     widths = Counter(len(split(line)) for line in [line for line in top if line[0] != "#"] or top)
     cells = Cells(name, len(header) or max(2, max(widths, key=lambda each: (widths[each], each), default=2)))
@@ -45,8 +45,8 @@ def column_file(content: str, name: str, column: str | int | None) -> Tagged:
 
 def column_table(table: Table, name: str, column: str | int | None) -> Tagged:
     """A sheet with a row for each token. An empty row ends a sentence, as does a new sentence number."""
-    top = next((i for i, (_, cells) in enumerate(table.rows[:TOP]) if _header(cells)), None)
-    header = [] if top is None else _header(table.rows[top][1])
+    top = next((i for i, (_, cells) in enumerate(table.rows[:TOP]) if token_header(cells)), None)
+    header = [] if top is None else token_header(table.rows[top][1])
     rows = table.rows if top is None else table.rows[top + 1 :]
     numbered = [(int(place.split()[1]), list(map(str, cells))) for place, cells in rows]
     cells = Cells(name, len(table.rows[top or 0][1]), unit=table.rows[-1][0].split()[0])
@@ -90,7 +90,7 @@ def _without_comments(
             yield [(number, split(line)) for number, line in block[skipped:]]
 
 
-def _header(row: list[str]) -> list[str]:
+def token_header(row: list[str]) -> list[str]:
     """The row in small letters, if it names a column of tokens and one of tags."""
     cells = [str(cell).strip(' "').lower() for cell in row]
     return (

@@ -15,7 +15,7 @@ from helpers.files.tag_offsets import cuts_a_word, marks_of, placed, tagged_sent
 from helpers.sentence import Sentence
 
 SPLIT_WORDS = "Spans that start or end inside a word, which was split there; check their offsets"
-_TOKEN_KEYS = ("tokens", "words")
+TOKEN_KEYS = ("tokens", "words")
 _SPAN_KEYS = ("label", "labels", "entities", "spans", "annotations")
 _NUMPY_LIST = re.compile(r"""\[\s*(['"]).*?\1\s+['"].*\]""", re.S)  # as NumPy prints one, with no commas
 
@@ -55,8 +55,8 @@ def _tagged(every: list[Record], kind: str, name: str, column: str | int | None)
     for record in records:
         lists |= {k: v[0] for k, v in record.fields.items() if k not in lists and isinstance(v, list) and v}
     keys = list(dict.fromkeys(key for record in records for key in record.fields))
-    spans = [key for key, entry in lists.items() if key not in _TOKEN_KEYS and _is_span(entry)]
-    token_key = next((key for key in _TOKEN_KEYS if isinstance(lists.get(key), str)), None)
+    spans = [key for key, entry in lists.items() if key not in TOKEN_KEYS and _is_span(entry)]
+    token_key = next((key for key in TOKEN_KEYS if isinstance(lists.get(key), str)), None)
     if token_key:
         fitting = [key for key in lists if key not in (token_key, "features") and key not in spans]
         fitting = ["tags"] if "tags" in fitting else fitting
@@ -74,7 +74,7 @@ def _tagged(every: list[Record], kind: str, name: str, column: str | int | None)
     for record in records:
         try:
             if token_key:
-                sentence = _listed(record.fields, token_key, key)
+                sentence = listed_sentence(record.fields, token_key, key)
             else:
                 text, entries = _text(record), record.fields.get(key) or []
                 if not isinstance(entries, list):
@@ -118,7 +118,7 @@ def _text(record: Record) -> str:
     return strings["text"] if "text" in strings else strings.popitem()[1]
 
 
-def _listed(fields: dict[str, Any], token_key: str, tag_key: str) -> Sentence:
+def listed_sentence(fields: dict[str, Any], token_key: str, tag_key: str) -> Sentence:
     for key, kinds in ((token_key, {str}), (tag_key, {str, int})):
         if not isinstance(values := fields.get(key), list) or set(map(type, values)) - kinds or "" in values:
             raise ValueError(f"{key!r} must be a list of strings, none empty, but is {str(values)[:80]}.")

@@ -9,6 +9,8 @@ import sysconfig
 from importlib.util import find_spec
 from pathlib import Path
 
+from helpers.launch import predict
+
 FIRST_LESSON = "00_start_here.ipynb"
 NBGRADER = "nbgrader>=0.9.6,<0.10"
 
@@ -110,6 +112,7 @@ def main(argv: list[str] | None = None) -> None:
         allow_abbrev=False,
     )
     commands.add_parser("data", help="fetch every corpus that the lessons use")
+    predict.describe(commands.add_parser("predict", help="label a file with a saved classifier or tagger"))
     course = commands.add_parser(
         "assign",
         help="write an nbgrader course, to set the labs and mark them",
@@ -129,6 +132,8 @@ def main(argv: list[str] | None = None) -> None:
             lab(argv[argv.index("lab") + 1 :])
         elif (arguments := parser.parse_args(argv)).command == "assign":
             assign(arguments.folder, arguments.seed)
+        elif arguments.command == "predict":
+            predict.predict(arguments)
         else:
             data()
     except KeyboardInterrupt:

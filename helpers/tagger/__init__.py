@@ -9,6 +9,7 @@ from helpers.tagger.settings import Settings
 from helpers.tagger.vocabulary import PAD, UNKNOWN, Vocabulary, pad
 
 if TYPE_CHECKING:
+    from helpers.tagger.cutting import Cutter
     from helpers.tagger.repeatable import run_seeds, seeded
     from helpers.tagger.storage import load_tagger, save_tagger
     from helpers.tagger.trained import Tagger
@@ -18,6 +19,7 @@ __all__ = [
     "CRF",
     "PAD",
     "UNKNOWN",
+    "Cutter",
     "Settings",
     "Tagger",
     "Vocabulary",
@@ -35,7 +37,7 @@ __all__ = [
 def __getattr__(name: str) -> Any:
     """Load the taggers on first use: they need pandas and widgets, and the CRF layer does not."""
     if name in __all__:
-        for module in ("repeatable", "trained", "training", "storage"):
+        for module in ("cutting", "repeatable", "trained", "training", "storage"):
             if found := getattr(import_module(f"{__name__}.{module}"), name, None):
                 return found
     raise AttributeError(f"module {__name__!r} has no attribute {name!r}")

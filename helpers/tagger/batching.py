@@ -1,8 +1,23 @@
 """Which sentences go into a batch together."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from typing import TypeVar
 
 import torch
+
+Item = TypeVar("Item")
+
+
+def chunks(items: Iterable[Item], size: Callable[[Item], int], limit: int) -> Iterator[list[Item]]:
+    """The items in order, about `limit` in size at a time, so that memory does not grow with their number."""
+    chunk, total = [], 0
+    for item in items:
+        chunk.append(item)
+        if (total := total + size(item) + 1) >= limit:
+            yield chunk
+            chunk, total = [], 0
+    if chunk:
+        yield chunk
 
 
 def shuffled(count: int, batch_size: int) -> list[list[int]]:

@@ -14,13 +14,14 @@ import pandas as pd
 import torch
 
 from helpers.files.atomic import replacing
+from helpers.tagger.cutting import Cutter
 from helpers.tagger.encoding import Encoder
 from helpers.tagger.repeatable import seeded
 from helpers.tagger.settings import Settings
 from helpers.tagger.trained import Tagger
 from helpers.tagger.vocabulary import Vocabulary, word_form
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 
 
 def save_tagger(tagger: Tagger, path: str | os.PathLike[str]) -> None:
@@ -31,6 +32,7 @@ def save_tagger(tagger: Tagger, path: str | os.PathLike[str]) -> None:
         "settings": asdict(tagger.settings),
         "tags": tagger.tags,
         "scheme": tagger.scheme,
+        "cutter": asdict(tagger.cutter),
         "words": encoder.words.forms,
         "characters": encoder.characters and encoder.characters.forms,
         "columns": [column.forms for column in encoder.columns],
@@ -77,6 +79,8 @@ def _rebuilt(description: dict[str, Any], arrays: dict[str, np.ndarray]) -> Tagg
             Settings(**description["settings"]), encoder, description["tags"], description["scheme"]
         )
     tagger.model.load_state_dict({name: torch.from_numpy(array) for name, array in arrays.items()})
+    cuts = description.get("cutter", {})  # format 1 has none, and cuts as the default does
+    tagger.cutter = Cutter(**cuts | {key: tuple(cuts.get(key, ())) for key in ("prefixes", "suffixes")})
     tagger.history = pd.DataFrame(description["history"]).set_index("epoch")
     tagger.best_epoch, tagger.seconds = description["best_epoch"], description["seconds"]
     return tagger

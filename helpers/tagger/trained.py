@@ -1,37 +1,32 @@
 """A tagger, ready to use."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from copy import deepcopy
-from typing import NamedTuple
 
 import pandas as pd
-import regex
 import torch
 from torch import Tensor, nn
 
 from helpers.sentence import Sentence
-from helpers.spans import to_spans
-from helpers.tagger.confidence import span_probabilities
+from helpers.spans import Span, to_spans
+from helpers.tagger import batching
+from helpers.tagger.confidence import batch_probabilities
 from helpers.tagger.constraints import allowed_moves
 from helpers.tagger.crf import CRF
-from helpers.tagger.encoding import Encoder
+from helpers.tagger.cutting import Cutter
+from helpers.tagger.encoding import Encoded, Encoder
 from helpers.tagger.network import Network
+from helpers.tagger.places import Found, in_characters, widened, widened_tags
 from helpers.tagger.repeatable import one_thread
 from helpers.tagger.settings import Settings
 from helpers.tagger.tag_codes import shown_tags
-from helpers.tagger.vocabulary import Vocabulary
-from helpers.text import token_offsets
+from helpers.tagger.vocabulary import PAD, Vocabulary, pad
 
 Tokens = Sentence | Sequence[str]
 
-
-class Found(NamedTuple):
-    """A predicted span, in tokens, and the probability that the model gives to exactly that span."""
-
-    label: str
-    start: int
-    end: int
-    confidence: float
+BATCH_TOKENS = 4_000
+CHUNK_TOKENS = 50_000  # sorted by length together, so that a batch needs little padding
+NEAR_TIE = 1e-3  # far above the rounding in an emission
 
 
 class Tagger:
@@ -40,6 +35,7 @@ class Tagger:
     def __init__(self, settings: Settings, encoder: Encoder, tags: list[str], scheme: str | None) -> None:
         self.settings, self.encoder = settings, encoder
         self.tags, self.scheme = tags, scheme  # the emissions' columns, and their scheme: None for plain tags
+        self.cutter = Cutter()
         self.network = Network(encoder, len(tags), settings)
         self.crf = CRF(len(tags)) if settings.head == "crf" else None  # all zeros: draws no random numbers
         self.model = nn.ModuleList([self.network, self.crf] if self.crf else [self.network]).eval()
@@ -67,13 +63,7 @@ class Tagger:
 
     def decode(self, emissions: Tensor, mask: Tensor, crf: CRF | None = None) -> list[list[str]]:
         """The tags for a batch of emissions, by the tagger's own head unless a CRF is given."""
-        if crf := crf or self.crf:
-            paths = crf.decode(emissions, mask)
-        else:
-            paths = [
-                path[:n] for path, n in zip(emissions.argmax(2).tolist(), mask.sum(1).tolist(), strict=True)
-            ]
-        return [[self._shown[tag] for tag in path] for path in paths]
+        return [[self._shown[tag] for tag in path] for path in _paths(emissions, mask, crf or self.crf)]
 
     def predict(self, sentences: Iterable[Tokens], constrained: bool = False) -> list[list[str]]:
         """Tags for each sentence or list of tokens. If `constrained`, the best that are valid BIO."""
@@ -82,14 +72,15 @@ class Tagger:
                 "predict takes a list of sentences, each a Sentence or a list of tokens: "
                 "for one text, write predict([text.split()]), or use annotate(text)."
             )
-        crf = self._constrained() if constrained else None
-        # One at a time: rounding in a matrix product varies with the batch's shape, and could tip a near tie.
-        return [
-            self.decode(scores[None], torch.ones(1, len(scores), dtype=torch.bool), crf)[0]
-            if len(scores)
-            else []
-            for scores in map(self.emissions, sentences)
-        ]
+        crf = self._constrained() if constrained else self.crf
+        predicted = []
+        for chunk, owners in self._chunks(sentences):
+            tags: list[list[str]] = [[] for _ in chunk]
+            for rows, _, _, paths in self._decoded(chunk, crf):
+                for row, path in zip(rows, paths, strict=True):
+                    tags[row] = widened_tags([self._shown[tag] for tag in path], owners[row])
+            predicted += tags
+        return predicted
 
     def marginals(self, sentences: Iterable[Tokens]) -> list[pd.DataFrame]:
         """For each sentence, P(token has tag) over the valid paths: a row a token, a column a tag."""
@@ -105,27 +96,92 @@ class Tagger:
 
     def spans(self, sentence: Tokens) -> list[Found]:
         """The spans of the best valid path, each with its probability. With plain tags, each token is one."""
-        if not len(scores := self.emissions(sentence)):
-            return []
-        crf = self._constrained()
-        path = crf.decode(scores[None])[0]
-        if self.scheme is None:
-            marginals = crf.marginals(scores[None])[0]
-            return [Found(self.tags[k], t, t + 1, float(marginals[t, k])) for t, k in enumerate(path)]
-        spans = to_spans([self._shown[tag] for tag in path])
-        confidences = span_probabilities(crf, scores, path, spans, self._shown)
-        return [Found(*span, confidence) for span, confidence in zip(spans, confidences, strict=True)]
+        return next(self.all_spans([sentence]))
+
+    def all_spans(self, sentences: Iterable[Tokens]) -> Iterator[list[Found]]:
+        """`spans` for each of many sentences, much faster than one at a time."""
+        for chunk, owners in self._chunks(sentences):
+            for found, owner in zip(self._found(chunk), owners, strict=True):
+                yield widened(found, owner) if owner else found
 
     def annotate(self, text: str) -> pd.DataFrame:
-        """The spans in raw text, a line at a time. `start` and `end` count its characters as typed."""
-        rows = []
-        for line in regex.finditer(r"[^\r\n]+", text):
-            tokens = token_offsets(line.group())
-            for label, first, after, confidence in self.spans([token.text for token in tokens]):
-                start, end = line.start() + tokens[first].start, line.start() + tokens[after - 1].end
-                rows.append((text[start:end], label, start, end, confidence))
+        """The spans in raw text. `start` and `end` count its characters as typed."""
+        rows = [(text[span.start : span.end], *span) for span in next(self.annotate_all([text]))]
         return pd.DataFrame(rows, columns=["text", "label", "start", "end", "confidence"])
+
+    def annotate_all(self, texts: Iterable[str]) -> Iterator[list[Found]]:
+        """The spans in each of many raw texts, in characters. It reads the texts as it needs them."""
+        if isinstance(texts, str):
+            raise ValueError("annotate_all takes a list of texts. For one text, use annotate(text).")
+        for chunk in batching.chunks(texts, len, 5 * CHUNK_TOKENS):
+            cut = [self.cutter.sentences(text) for text in chunk]
+            encoded = [self.encoder.encode([token.text for token in each]) for text in cut for each in text]
+            found = iter(self._found(encoded))
+            for text in cut:
+                yield [span for tokens in text for span in in_characters(next(found), tokens)]
+
+    def _chunks(self, sentences: Iterable[Tokens]) -> Iterator[tuple[list[Encoded], list[list[int]]]]:
+        """Many sentences at a time. If their tokens had to be cut further, with the owner of each piece."""
+
+        def encoded(sentence: Tokens) -> tuple[Encoded, list[int]]:
+            whole = self.encoder.encode(sentence)
+            if not (self.cutter.from_text and self.cutter.cuts_words):
+                return whole, []
+            if not isinstance(sentence, Sentence):
+                sentence = Sentence(list(sentence), ["O"] * len(sentence))
+            pieces, owners = self.cutter.split(sentence)
+            return (whole, []) if len(pieces) == len(whole.words) else (self.encoder.encode(pieces), owners)
+
+        for chunk in batching.chunks(map(encoded, sentences), lambda pair: len(pair[0].words), CHUNK_TOKENS):
+            yield [each for each, _ in chunk], [owners for _, owners in chunk]
+
+    def _decoded(
+        self, sentences: list[Encoded], crf: CRF | None
+    ) -> Iterator[tuple[list[int], Tensor, Tensor, list[list[int]]]]:
+        """For each batch: which sentences it holds, and their emissions, mask and best paths."""
+        lengths = [len(sentence.words) for sentence in sentences]
+        for batch in batching.by_length(lengths, BATCH_TOKENS):
+            if not (rows := [row for row in batch if lengths[row]]):
+                continue
+            with torch.no_grad(), one_thread():
+                inputs = self.encoder.batch([sentences[row] for row in rows])
+                emissions, mask = self.network(inputs), inputs.words != PAD
+                paths = _paths(emissions, mask, crf)
+                # Rounding in a matrix product varies with the batch's shape, and could tip a near tie.
+                for i in _nearly_tied(emissions, mask, crf, paths) if len(rows) > 1 else []:
+                    alone = self.network(self.encoder.batch([sentences[rows[i]]]))
+                    emissions[i, mask[i]] = alone[0]
+                    [paths[i]] = _paths(alone, mask[None, i, mask[i]], crf)
+            yield rows, emissions, mask, paths
+
+    def _found(self, sentences: list[Encoded]) -> list[list[Found]]:
+        crf = self._constrained()
+        found: list[list[Found]] = [[] for _ in sentences]
+        for rows, emissions, mask, paths in self._decoded(sentences, crf):
+            if self.scheme:
+                spans = [to_spans([self._shown[tag] for tag in path]) for path in paths]
+                confidences = batch_probabilities(crf, emissions, mask, paths, spans, self._shown)
+            else:
+                spans = [[Span(self.tags[tag], t, t + 1) for t, tag in enumerate(path)] for path in paths]
+                confidences = crf.marginals(emissions, mask).gather(2, pad(paths)[..., None])[..., 0].tolist()
+            for row, its_spans, its_confidences in zip(rows, spans, confidences, strict=True):
+                found[row] = [
+                    Found(*span, each) for span, each in zip(its_spans, its_confidences, strict=False)
+                ]
+        return found
 
     def _constrained(self) -> CRF:
         # With all its scores 0, a CRF ranks paths as softmax does.
         return (deepcopy(self.crf) or CRF(len(self.tags))).constrain(*self._moves)
+
+
+def _paths(emissions: Tensor, mask: Tensor, crf: CRF | None) -> list[list[int]]:
+    if crf:
+        return crf.decode(emissions, mask)
+    return [path[:n] for path, n in zip(emissions.argmax(2).tolist(), mask.sum(1).tolist(), strict=True)]
+
+
+def _nearly_tied(emissions: Tensor, mask: Tensor, crf: CRF | None, paths: list[list[int]]) -> list[int]:
+    """The sentences whose best path would lose if each of its emissions were a little lower."""
+    lowered = emissions - NEAR_TIE * nn.functional.one_hot(pad(paths), emissions.shape[2])
+    return [i for i, path in enumerate(_paths(lowered, mask, crf)) if path != paths[i]]

@@ -14,10 +14,12 @@ from torch import Tensor, nn
 
 import helpers.progress
 from helpers.sentence import Sentence
-from helpers.spans import score
+from helpers.spans import score, score_spans
 from helpers.tagger import batching
+from helpers.tagger.cutting import Cutter
 from helpers.tagger.disguise import disguised
 from helpers.tagger.encoding import Encoded, Encoder, Inputs
+from helpers.tagger.places import gold_spans
 from helpers.tagger.repeatable import seeded
 from helpers.tagger.settings import WORDS_ONLY, Settings
 from helpers.tagger.tag_codes import are_span_tags, check_bio, learnt_tags
@@ -51,6 +53,8 @@ def train_tagger(
         check_bio(train, "train")
         check_bio(dev, "dev")
     train, dev = ([sentence for sentence in part if sentence.tokens] for part in (train, dev))
+    cutter = Cutter.learn(train)
+    train = list(map(cutter.recut, train))
     encoder = Encoder.fit(train, settings)
     tags, gold = learnt_tags(train, scheme)
     encoded = [encoder.encode(sentence) for sentence in train]
@@ -58,6 +62,7 @@ def train_tagger(
 
     with seeded(seed), torch.enable_grad():
         tagger = Tagger(settings, encoder, tags, scheme)
+        tagger.cutter = cutter
         tagger.network.count_words(torch.tensor([word for sentence in encoded for word in sentence.words]))
         dev_score, losses = _dev_scorer(tagger, dev), _epochs(tagger, encoded, gold)
         records: list[tuple[int, float, float]] = []
@@ -142,6 +147,8 @@ def _loss(tagger: Tagger, inputs: Inputs, gold: Tensor) -> Tensor:
 
 def _dev_scorer(tagger: Tagger, dev: list[Sentence]) -> Callable[[], float]:
     """A function that gives the tagger's present strict F1 on `dev`, or its accuracy for plain tags."""
+    if tagger.cutter.from_text:
+        return _raw_text_scorer(tagger, dev)
     groups = batching.by_length([len(sentence.tokens) for sentence in dev], DEV_BATCH_TOKENS)
     batches = [tagger.encoder.batch([tagger.encoder.encode(dev[i]) for i in rows]) for rows in groups]
     gold = [dev[i].tags for rows in groups for i in rows]
@@ -157,6 +164,17 @@ def _dev_scorer(tagger: Tagger, dev: list[Sentence]) -> Callable[[], float]:
         return fmean(
             [a == b for pair in zip(gold, predicted, strict=True) for a, b in zip(*pair, strict=True)]
         )
+
+    return dev_score
+
+
+def _raw_text_scorer(tagger: Tagger, dev: list[Sentence]) -> Callable[[], float]:
+    """The tokens of a record were cut at its gold spans, which gives those away. So start from its text."""
+    texts, gold = [sentence.located()[0] for sentence in dev], list(map(gold_spans, dev))
+
+    def dev_score() -> float:
+        tagger.model.eval()
+        return score_spans(gold, tagger.annotate_all(texts)).f1
 
     return dev_score
 

@@ -7,11 +7,10 @@ those scores in consecutive blocks of the test set, which the lesson bootstraps.
 from collections.abc import Iterator
 
 import numpy as np
-import torch
 
 from helpers import spans
 from helpers.datasets import Sentence, corpora
-from helpers.tagger import CRF, PAD, Tagger, allowed_moves, batching, train_tagger
+from helpers.tagger import Tagger, train_tagger
 from scripts.recorded import record
 
 SEEDS = range(5)
@@ -22,18 +21,9 @@ Row = dict[str, object]
 Tags = list[list[str]]
 
 
-@torch.no_grad()
 def predictions(tagger: Tagger, sentences: list[Sentence]) -> dict[str, Tags]:
-    """What `predict` gives, by each way of decoding, but in batches, which is several times faster."""
-    constraints = CRF(len(tagger.tags)).constrain(*allowed_moves(tagger.tags, "BIOES"))
-    decoders = {"CRF": None} if tagger.crf else {"softmax": None, "constrained softmax": constraints}
-    found: dict[str, dict[int, list[str]]] = {name: {} for name in decoders}
-    for rows in batching.by_length([len(each.tokens) for each in sentences], 2000):
-        inputs = tagger.encoder.batch([tagger.encoder.encode(sentences[i]) for i in rows])
-        emissions = tagger.network(inputs)
-        for name, decoder in decoders.items():
-            found[name].update(zip(rows, tagger.decode(emissions, inputs.words != PAD, decoder), strict=True))
-    return {name: [paths[i] for i in range(len(sentences))] for name, paths in found.items()}
+    decoders = {"CRF": False} if tagger.crf else {"softmax": False, "constrained softmax": True}
+    return {name: tagger.predict(sentences, constrained) for name, constrained in decoders.items()}
 
 
 def block_counts(gold: Tags, predicted: Tags) -> Iterator[Row]:

@@ -24,7 +24,10 @@ def read(tmp_path):
 
 
 def pairs(table):
-    return [(text, None if pd.isna(label) else label) for text, label in table.documents.to_numpy()]
+    return [
+        (text, None if pd.isna(label) else label)
+        for text, label in table.documents[["text", "label"]].to_numpy()
+    ]
 
 
 def cautions(table):
@@ -163,3 +166,29 @@ def test_the_limit_on_rows(read, monkeypatch, name, line):
     monkeypatch.setattr(user_files, "ROW_LIMIT", 100)
     with pytest.raises(ValueError, match="over 100 rows"):
         read(line * 101, name)
+
+
+def test_a_group_column(read):
+    content = "text,label,Customer\na,x,Ada\nb,y,ada \nc,x,\nC,y,\nd,x,\na,x,Eve"
+    assert list(read(content).documents["group"]) == [0, 1, 2, 2, 3, 0]
+    assert list(read(content, group="customer").documents["group"]) == [0, 0, 1, 1, 2, 3]
+    with pytest.raises(ValueError, match=r"group='client' fits no one column.*'Customer'"):
+        read(content, group="client")
+
+
+def test_a_ready_split_in_a_column(read):
+    content = "text,label,part\na,x,Train\nb,y,validation\nc,x,test\nd,,"
+    assert list(read(content, split="part").documents["split"].fillna("")) == ["train", "dev", "test", ""]
+    with pytest.raises(ValueError, match="the first has 'tset'"):
+        read(content.replace("test", "tset"), split="part")
+    with pytest.raises(ValueError, match="no labelled test rows"):
+        read(content.replace("test", "dev"), split="part")
+
+
+def test_a_ready_split_in_files(read, tmp_path):
+    (tmp_path / "test.csv").write_text("id,text,label\n8,,pos\n9,c,POS")
+    table = read("id,text,label\n1,a,pos\n2,b,pos\n3,d,", split={"test": tmp_path / "test.csv"})
+    assert pairs(table) == [("a", "pos"), ("b", "pos"), ("d", None), ("c", "pos")]
+    assert list(table.rows.loc[table.documents.index, "id"]) == ["1", "2", "3", "9"]
+    assert list(table.documents["split"]) == ["train"] * 3 + ["test"]
+    assert "test.csv: Rows with no text" in repr(table.summary)

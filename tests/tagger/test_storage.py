@@ -93,3 +93,11 @@ def test_a_failed_save_leaves_the_old_file_and_nothing_else(saved, monkeypatch):
     with pytest.raises(OSError, match="No space"):
         save_tagger(tiny(), saved)
     assert list(saved.parent.iterdir()) == [saved] and saved.read_bytes() == before
+
+
+@pytest.mark.filterwarnings("ignore:This tagger was trained with extra columns")
+def test_format_1_finds_in_raw_text_what_its_release_found():
+    expected = json.loads((FIXTURES / "format_1_spans.json").read_text(encoding="utf-8"))
+    found = load_tagger(FIXTURES / "format_1.tagger").annotate(expected["text"]).to_numpy().tolist()
+    assert [row[:4] for row in found] == [row[:4] for row in expected["spans"]]
+    assert [row[4] for row in found] == pytest.approx([row[4] for row in expected["spans"]], abs=1e-4)
