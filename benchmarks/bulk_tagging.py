@@ -29,9 +29,11 @@ def main() -> None:
             "alone": lambda: [tagger.predict([tokens])[0] for tokens in sentences],
             "together": lambda: tagger.predict(sentences),
         },
-        "`annotate_all`": {
-            "alone": lambda: [[span[:3] for span in next(tagger.annotate_all([text]))] for text in texts],
-            "together": lambda: [[span[:3] for span in spans] for spans in tagger.annotate_all(texts)],
+        "`annotate`, against `annotate_all`": {
+            "alone": lambda: [
+                [row[1:4] for row in tagger.annotate(text).to_numpy().tolist()] for text in texts
+            ],
+            "together": lambda: [[list(span[:3]) for span in spans] for spans in tagger.annotate_all(texts)],
         },
     }
     print_row("Work", "One call each", "All in one call", "Ratio", "Same answers")

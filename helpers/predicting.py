@@ -21,6 +21,7 @@ if TYPE_CHECKING:  # PyTorch is slow to import, and a classifier does without it
     from helpers.tagger.trained import Found, Tagger
 
 PICKLES = (".joblib", ".pkl")
+_TAGGER_ENDINGS = [*TABLE_WRITERS, ".conll"]
 TEXTS_AT_ONCE = 2_000
 Progress = Callable[[Iterable[Any], int], Iterable[Any]]  # wraps the items, given their number
 
@@ -73,16 +74,25 @@ def predict_file(
         if not sentences:
             raise nothing_in(file.name, "sentences")
         target = _target(
-            file, out, ".jsonl" if file.ending.startswith(".json") else ".conll", (".conll", ".jsonl")
+            file, out, ".jsonl" if file.ending.startswith(".json") else ".conll", _TAGGER_ENDINGS
         )
         tags = model.predict(progress(sentences, len(sentences)), constrained=True)
-        write_tagged(
-            (Sentence(s.tokens, t, s.features) for s, t in zip(sentences, tags, strict=True)), target
-        )
+        tagged = [
+            Sentence(each.tokens, its, each.features) for each, its in zip(sentences, tags, strict=True)
+        ]
+        if target.suffix.lower() in (".conll", ".jsonl"):
+            write_tagged(tagged, target)
+        else:
+            cells = [
+                (n, *pair)
+                for n, each in enumerate(tagged, 1)
+                for pair in zip(each.tokens, each.tags, strict=True)
+            ]
+            write_documents(pd.DataFrame(cells, columns=["sentence", "word", "tag"]), target)
         return Written(target, f"Tagged {len(sentences):,} sentences, token by token as they were cut.", [])
 
     table = _read_texts(file, text, ())
-    target = _target(file, out, _usual_ending(file, table, ".jsonl"), [*TABLE_WRITERS, ".conll"])
+    target = _target(file, out, _usual_ending(file, table, ".jsonl"), _TAGGER_ENDINGS)
     rows, texts = table.rows, table.documents["text"]
     if table.summary.format == LINES and model.cutter.unit != "line":  # a name may run over a line break
         texts = pd.Series(model.cutter.units(file.content))

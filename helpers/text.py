@@ -38,9 +38,10 @@ def typed_tokens(text: str) -> list[str]:
     return _TOKENS.findall(text)
 
 
-def token_offsets(text: str) -> list[Token]:
+def token_offsets(text: str, start: int = 0, end: int | None = None) -> list[Token]:
     """Words and punctuation marks as typed, with their places. A price such as `৳৮০০` is one token.
 
     Nothing is normalised, since NFC changes the length of some Bangla letters.
+    `start` and `end` limit the search to a part of the text.
     """
-    return [Token(match.group(), *match.span()) for match in _TOKENS.finditer(text)]
+    return [Token(match.group(), *match.span()) for match in _TOKENS.finditer(text, start, end)]

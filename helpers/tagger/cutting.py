@@ -52,14 +52,16 @@ class Cutter:
 
     def sentences(self, text: str) -> list[list[Token]]:
         """The tokens of each sentence, with their places in the whole text."""
+        lines = [token_offsets(text, *unit.span()) for unit in _UNITS[self.unit].finditer(text)]
+        if not self.cuts_words:
+            return lines
         return [
             [
-                Token(word[start:end], offset + start, offset + end)
-                for word, first, _ in token_offsets(unit[0])
-                for offset in [unit.start() + first]
-                for start, end in _pieces(self, word)
+                Token(word[a:b], start + a, start + b)
+                for word, start, _ in line
+                for a, b in _pieces(self, word)
             ]
-            for unit in _UNITS[self.unit].finditer(text)
+            for line in lines
         ]
 
     @property

@@ -31,11 +31,11 @@ def in_characters(spans: Iterable[AnySpan], tokens: Sequence[Token]) -> list[Any
 
 
 def tags_over(tokens: Sequence[Token], spans: Iterable[Span | Found]) -> list[str]:
-    """The BIO tags of these tokens, for the spans that start among them. The spans count characters."""
+    """The BIO tags of these tokens, for the spans that fit them. The spans count characters."""
     firsts = {token.start: i for i, token in enumerate(tokens)}
     afters = {token.end: i + 1 for i, token in enumerate(tokens)}
-    inside = [(span.label, firsts[span.start], afters[span.end]) for span in spans if span.start in firsts]
-    return to_tags(inside, len(tokens))
+    fitting = [span for span in spans if span.start in firsts and span.end in afters]
+    return to_tags([(span.label, firsts[span.start], afters[span.end]) for span in fitting], len(tokens))
 
 
 def widened(spans: Iterable[AnySpan], owners: Sequence[int]) -> list[AnySpan]:

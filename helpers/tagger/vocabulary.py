@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable, Sequence
 from functools import lru_cache
 from itertools import repeat
 
+import numpy as np
 import regex
 import torch
 from torch import Tensor
@@ -63,5 +64,7 @@ def _checked(tokens: Iterable[str]) -> list[str]:
 
 def pad(rows: Sequence[Sequence[int]], value: int = PAD) -> Tensor:
     """Lists of numbers as one (N, T) tensor, the shorter ones filled out on the right with `value`."""
-    width = max(map(len, rows), default=0)
-    return torch.tensor([[*row, *[value] * (width - len(row))] for row in rows], dtype=torch.long)
+    padded = np.full((len(rows), max(map(len, rows), default=0)), value, np.int64)
+    for line, row in zip(padded, rows, strict=True):
+        line[: len(row)] = row
+    return torch.from_numpy(padded)

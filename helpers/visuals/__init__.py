@@ -2,7 +2,7 @@
 
 from helpers.visuals.charts import bars, heatmap, histogram, lines, scatter, strips
 from helpers.visuals.explorer import Explorer, checkbox, choice, slider, textbox
-from helpers.visuals.markup import beside, note, pulls, shaded, table
+from helpers.visuals.markup import beside, downloads, note, pulls, shaded, table
 from helpers.visuals.picture import Picture
 from helpers.visuals.sketches import sketch
 from helpers.visuals.tagging import tagged
@@ -16,6 +16,7 @@ __all__ = [
     "beside",
     "checkbox",
     "choice",
+    "downloads",
     "heatmap",
     "histogram",
     "lines",

@@ -1,9 +1,11 @@
 """Small HTML views. They follow the light or dark theme, and show any text as it was typed."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass
 from html import escape, unescape
+from pathlib import Path
 from typing import Any
+from urllib.parse import quote
 
 import pandas as pd
 import regex
@@ -47,6 +49,16 @@ def note(text: str, tone: str = "plain", code: str = "") -> Html:
         f'<div style="border-left:4px solid {colour};background-color:{colour}1A;padding:6px 10px;'
         f'margin:4px 0;max-width:46em;white-space:pre-wrap;line-height:1.45">{as_text(text)}{beneath}</div>'
     )
+
+
+def downloads(paths: Iterable[Path]) -> Html:
+    """A link for each file, which saves it on the reader's computer. The paths start from the notebook."""
+    links = (
+        f'<a href="{quote(path.as_posix())}" download="{escape(path.name)}" '
+        f'style="text-decoration:underline">{as_text(path.as_posix())}</a>'
+        for path in paths
+    )
+    return Html(f'<div style="line-height:1.7">Click to download:<br>{"<br>".join(links)}</div>')
 
 
 def table(frame: pd.DataFrame, digits: int = 2, highlight: Collection[Any] = ()) -> Html:

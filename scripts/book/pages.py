@@ -61,6 +61,10 @@ def _prepare_outputs(cell: NotebookNode) -> None:
         text = output.get("data", {}).get("text/plain", "")
         if text.startswith("[progress:") or text.endswith(NOT_ATTEMPTED.message):
             continue
+        if text.startswith("Click to download:"):  # the book has no such files
+            output.data["text/html"] = re.sub(
+                "<a [^>]*>|</a>|Click to download:<br>", "", output.data["text/html"]
+            )
         kept.append(output)
         if text.startswith("[explorer:"):
             kept.append(nbformat.v4.new_output("display_data", {"text/html": _STILL}))

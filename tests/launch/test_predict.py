@@ -111,9 +111,10 @@ def test_spans_in_a_table_and_in_columns(predict):
         ("new.jsonl", '{"tokens": ["Amo", "l\'Italia", "da", "anni"]}'),
     ],
 )
-def test_tokens_stay_as_they_were_cut(predict, name, content):
-    predict("places.npz", name, content, "-o", "out.conll")
-    first = read_tagged("out.conll")[0]
+@pytest.mark.parametrize("out", ["out.conll", "out.xlsx"])
+def test_tokens_stay_as_they_were_cut(predict, name, content, out):
+    predict("places.npz", name, content, "-o", out)
+    first = read_tagged(out)[0]
     assert (first.tokens[1], first.tags) == ("l'Italia", ["O", "B-LOC", "O", "O"])
 
 

@@ -1,4 +1,4 @@
-"""Lesson 20 on other people's files, with nothing changed but the path."""
+"""Lesson 20 on other people's files, with nothing changed but the settings."""
 
 import json
 import subprocess
@@ -11,6 +11,7 @@ import pytest
 import xlsxwriter
 from nbclient import NotebookClient
 
+from helpers.launch.cli import main
 from helpers.paths import NOTEBOOKS
 
 pytestmark = pytest.mark.slow
@@ -21,10 +22,10 @@ print(json.dumps(joblib.load(sys.argv[1]).predict(json.load(sys.stdin)).tolist()
 """
 
 
-def run_lesson(file):
+def run_lesson(file, settings=""):
     notebook = nbformat.read(NOTEBOOKS / "20_your_own_documents.ipynb", as_version=4)
     (cell,) = [cell for cell in notebook.cells if cell.source.startswith('PATH = r""')]
-    cell.source = cell.source.replace('r""', repr(file.name), 1)
+    cell.source = cell.source.replace('r""', repr(file.name), 1) + f"\n{settings}"
     before = file.read_bytes()
     NotebookClient(notebook, kernel_name="python3").execute(cwd=file.parent)
     outputs = [output for cell in notebook.cells for output in cell.get("outputs", [])]
@@ -51,7 +52,8 @@ def test_an_italian_csv_as_excel_saves_it(tmp_path):
     (file := tmp_path / "caffè.csv").write_bytes("\r\n".join(lines).encode("cp1252"))
 
     predictions = pd.read_excel(run_lesson(file) / "caffè-predictions.xlsx")
-    assert dict(zip(predictions["text"], predictions["predicted"], strict=True)) == new
+    assert list(predictions["Recensione"]) == [text for text, _ in rows] + list(new)
+    assert list(predictions["predicted"][-2:]) == list(new.values())
 
 
 def test_a_bangla_workbook_and_its_model_in_a_fresh_process(tmp_path):
@@ -65,7 +67,46 @@ def test_a_bangla_workbook_and_its_model_in_a_fresh_process(tmp_path):
 
     results = run_lesson(file)
     predictions = pd.read_excel(results / "দোকান-predictions.xlsx")
-    assert dict(zip(predictions["text"], predictions["predicted"], strict=True)) == new
+    assert dict(predictions[["মন্তব্য", "predicted"]].tail(3).to_numpy()) == new
     command = [sys.executable, "-c", LOAD, results / "দোকান-model.joblib"]
     answers = subprocess.check_output(command, input=json.dumps(list(new)), text=True, cwd=tmp_path)
     assert json.loads(answers) == list(new.values())
+
+
+def survey(count):
+    liked, disliked = ["the staff", "the view", "nothing", ""], {"food": "cold soup", "price": "a huge bill"}
+    rows = [
+        (f"{i:04}", f"guest {i // 3}", liked[i % 4], f"{disliked[topic]} on day {i}", topic)
+        for i in range(count)
+        for topic in [["food", "price"][i % 2]]
+    ]
+    return pd.DataFrame(rows, columns=["ID", "Guest", "Liked", "Disliked", "Topic"])
+
+
+def test_a_survey_with_ids_groups_and_two_text_columns_and_next_weeks_file(tmp_path):
+    answers = survey(60)
+    sent = answers.assign(Topic=answers["Topic"].mask(answers.index % 7 == 0))
+    sent.loc[5, ["Liked", "Disliked"]] = ""
+    sent.to_excel(file := tmp_path / "survey.xlsx", index=False)
+    results = run_lesson(file, 'TEXT, GROUP, WANTED = ["Liked", "Disliked"], "Guest", "price"')
+
+    found = pd.read_excel(results / "survey-predictions.xlsx", dtype=str)
+    pd.testing.assert_frame_equal(found[sent.columns], pd.read_excel(file, dtype=str))
+    assert list(found["predicted"].fillna("")) == list(answers["Topic"].mask(answers.index == 5, ""))
+
+    survey(4).drop(columns="Topic").to_csv(tmp_path / "next.csv", index=False)
+    main(["predict", str(results / "survey-model.joblib"), str(tmp_path / "next.csv")])
+    found = pd.read_csv(tmp_path / "next-predictions.csv")
+    assert list(found["predicted"]) == ["food", "price"] * 2
+    assert list(found["flagged as price"]) == [False, True] * 2
+
+
+@pytest.mark.parametrize("split", ['"Part"', '{"test": "test.csv"}'])
+def test_a_ready_split_is_kept(tmp_path, split):
+    rows = survey(40).assign(Part=["train"] * 24 + ["dev"] * 9 + ["test"] * 7)
+    rows[33:].to_csv(tmp_path / "test.csv", index=False)
+    rows[: 33 if "csv" in split else 40].to_csv(file := tmp_path / "survey.csv", index=False)
+    results = run_lesson(file, f'TEXT, SPLIT = "Disliked", {split}')
+    about = json.loads((results / "survey-about.json").read_text(encoding="utf-8"))
+    assert (about["test rows"], about["test"]["accuracy"]) == (7, 1)
+    assert len(pd.read_csv(results / "survey-predictions.csv")) == 40

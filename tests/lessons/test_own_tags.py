@@ -1,4 +1,4 @@
-"""Lesson 21 goes from a learner's file to exported predictions when only its path is changed."""
+"""Lesson 21 goes from a learner's file to exported predictions when only its settings are changed."""
 
 import json
 from itertools import product
@@ -9,6 +9,7 @@ from lesson_rules import read
 from nbclient import NotebookClient
 
 from helpers.datasets import read_tagged
+from helpers.launch.cli import main
 from helpers.paths import NOTEBOOKS
 from helpers.tagger import load_tagger
 
@@ -20,11 +21,11 @@ def run_lesson(tmp_path, monkeypatch):
     """Run the lesson on a file with this name and content, and return the folder of results."""
     monkeypatch.setenv("LOKY_MAX_CPU_COUNT", "1")  # on a tiny file, workers cost more than they save
 
-    def run(name, content):
+    def run(name, content, settings=""):
         (file := tmp_path / name).write_text(content, encoding="utf-8")
         notebook = read(NOTEBOOKS / "21_your_own_tags.ipynb")
         (cell,) = [cell for cell in notebook.cells if cell.source.startswith('PATH = r""')]
-        cell.source = cell.source.replace('r""', repr(str(file)), 1)
+        cell.source = cell.source.replace('r""', repr(str(file)), 1) + f"\n{settings}"
         NotebookClient(notebook, kernel_name="python3").execute(cwd=tmp_path)
 
         for output in (output for cell in notebook.cells for output in cell.get("outputs", [])):
@@ -83,7 +84,52 @@ def test_a_doccano_export_with_every_record_twice(run_lesson):
     for sentence in sentences:
         assert sentence.tags[0] == "B-<script>" and sentence.tags[-3:] == ["O"] * 3
     found = pd.read_csv(results / "all-new-spans.csv")
-    text = "\n".join(" ".join(each.tokens) for each in read_tagged(results / "all-new-predictions.jsonl"))
     assert len(found) == 3
     for row in found.itertuples():
-        assert text[row.start : row.end] == row.text and row.text in towns and 0 < row.confidence <= 1
+        assert row.text[row.start : row.end] == row.span and row.span in towns and 0 < row.confidence <= 1
+
+
+def next_week(results, stem, *lines):
+    (file := results.parent / "next.txt").write_text("\n".join(lines), encoding="utf-8")
+    main(["predict", str(results / f"{stem}-tagger.npz"), str(file)])
+    records = map(json.loads, (results.parent / "next-predictions.jsonl").read_text("utf-8").splitlines())
+    return [[each["text"][start:end] for start, end, _ in each["label"]] for each in records]
+
+
+def test_io_columns_with_a_ready_test_file(run_lesson, tmp_path):
+    ports = ["Ellen", "Askaig", "Logan", "Erin", "Isaac", "Talbot", "Appin", "Glasgow"]
+    blocks = [
+        f"In\tO\nPort\tLOC\n{port}\tLOC\n{day}\tO\n\n"
+        for port, day in product(ports, ["today", "again", "still", "now"])
+    ]
+    (tmp_path / "ports.test").write_text("".join(blocks[-3:]))
+    results = run_lesson("ports.train", "".join(blocks[:-3]), 'TEST_PATH = "ports.test"')
+    assert [each.tags for each in exported(results, "ports")] == [["O", "B-LOC", "I-LOC", "O"]] * 3
+    assert "strict F1 is 1.00" in (results / "ports-report.txt").read_text(encoding="utf-8")
+    assert next_week(results, "ports", "In Port Charlotte today") == [["Port Charlotte"]]
+
+
+@pytest.mark.parametrize(
+    ("templates", "names"),
+    [
+        (
+            ["Amo l'{} da anni.", "Torno dall'{} con l'amico.", "L'estate in {} è un'idea."],
+            "Irlanda Italia Austria Olanda Islanda India Umbria Albania Estonia Ungheria",
+        ),
+        (
+            ["সে {}তে থাকে", "আমি {}র মানুষ", "তার {} যেতে রাতে ভয়"],
+            "খুলনা ঢাকা পাবনা বগুড়া কুমিল্লা রাজশাহী ফেনী ভোলা মাগুরা নোয়াখালী",
+        ),
+    ],
+    ids=["elisions", "case endings"],
+)
+def test_names_inside_words_are_found_in_next_weeks_file(run_lesson, templates, names):
+    *known, new = names.split()
+    records = [
+        {"text": template.format(name), "label": [[at, at + len(name), "LOC"]]}
+        for template, name in product(templates, known)
+        for at in [template.index("{}")]
+    ]
+    results = run_lesson("a.jsonl", "".join(json.dumps(record) + "\n" for record in records))
+    assert "out of its reach: 0" in (results / "a-report.txt").read_text(encoding="utf-8")
+    assert next_week(results, "a", *(template.format(new) for template in templates[:2])) == [[new]] * 2

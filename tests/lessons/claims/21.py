@@ -2,7 +2,7 @@
 
 QUOTED = {
     "the baseline's 0.420": "test_baseline",
-    "a mean lead of 0.020": "crf_lead.mean()",
+    "a mean lead of 0.017": "crf_lead.mean()",
     "runs from 0.70 to 0.82": "splits['CRF'].agg(['min', 'max'])",
     "so its recall is 0.82. Next year it will be 0.6": "(72 + 10) / 100, 0.25 * 0.9 + 0.75 * 0.5",
 }
@@ -34,6 +34,10 @@ def claim_most_places_were_seen_and_few_birds(by_type):
     assert by_type.loc["BIRD", "share"] < 0.2 and by_type.loc["PLACE", "share"] > 0.6
 
 
+def claim_the_samples_names_are_whole_words(test, cutter):
+    assert len(test) == 31 and not cutter.cuts_words and not any(map(cutter.unreachable, test))
+
+
 def claim_the_curves_pass_the_baseline_and_level_off(means, baseline):
     for curve in means.values():
         assert curve[0] < baseline < curve[-1] - 0.15 and abs(curve[-1] - curve[-5]) < 0.08
@@ -49,8 +53,8 @@ def claim_the_heads_are_close_and_far_above_the_baseline(test_scores, test_basel
     assert abs(mean["CRF's lead"]) < 0.06
 
 
-def claim_the_interval_is_nearly_twenty_points_wide(low, high, reported_f1):
-    assert low < reported_f1 < high and 0.13 < high - low < 0.23
+def claim_the_interval_is_about_twenty_points_wide(low, high, reported_f1):
+    assert low < reported_f1 < high and 0.13 < high - low < 0.25
 
 
 def claim_places_are_easy_and_about_half_the_birds_are_missed(card):
@@ -72,8 +76,8 @@ def claim_what_holds_on_every_recorded_split(splits):
     assert (splits["unseen recall"] < splits["seen recall"]).all() and (splits["PLACE recall"] == 1).all()
 
 
-def claim_the_crf_wins_five_splits_and_loses_two(crf_lead):
-    assert [(crf_lead > 0).sum(), (crf_lead == 0).sum(), (crf_lead < 0).sum()] == [5, 1, 2]
+def claim_the_crf_wins_four_splits_and_loses_four(crf_lead):
+    assert [(crf_lead > 0).sum(), (crf_lead == 0).sum(), (crf_lead < 0).sum()] == [4, 0, 4]
 
 
 def claim_the_commonest_mistake_is_a_miss(occurring):
