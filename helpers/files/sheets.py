@@ -4,6 +4,7 @@ import re
 import warnings
 from collections.abc import Iterator
 from contextlib import closing
+from datetime import datetime, time
 from pathlib import Path
 from typing import Any
 from zipfile import ZipFile
@@ -27,7 +28,8 @@ def _cell_text(cell: Any) -> str:
     if cell.value is None:
         return ""
     text = Typed(str(cell.value).removesuffix(" 00:00:00"))
-    text.value = cell.value
+    is_day = isinstance(cell.value, datetime) and cell.value.time() == time()
+    text.value = cell.value.date() if is_day else cell.value
     return text
 
 

@@ -83,7 +83,7 @@ def test_a_doccano_export_with_every_record_twice(run_lesson):
     assert len(sentences) == 10 and sentences[:5] == sentences[5:]
     for sentence in sentences:
         assert sentence.tags[0] == "B-<script>" and sentence.tags[-3:] == ["O"] * 3
-    found = pd.read_csv(results / "all-new-spans.csv")
+    found = pd.read_excel(results / "all-new-spans.xlsx")
     assert len(found) == 3
     for row in found.itertuples():
         assert row.text[row.start : row.end] == row.span and row.span in towns and 0 < row.confidence <= 1

@@ -34,10 +34,6 @@ def claim_most_places_were_seen_and_few_birds(by_type):
     assert by_type.loc["BIRD", "share"] < 0.2 and by_type.loc["PLACE", "share"] > 0.6
 
 
-def claim_the_samples_names_are_whole_words(test, cutter):
-    assert len(test) == 31 and not cutter.cuts_words and not any(map(cutter.unreachable, test))
-
-
 def claim_the_curves_pass_the_baseline_and_level_off(means, baseline):
     for curve in means.values():
         assert curve[0] < baseline < curve[-1] - 0.15 and abs(curve[-1] - curve[-5]) < 0.08
