@@ -43,7 +43,7 @@ class Cells:
     def __init__(self, name: str, width: int, unit: str = "line") -> None:
         self.name, self.unit = name, unit
         self.columns: list[list[str]] = [[] for _ in range(width)]
-        self.lines = array("L")  # of each token
+        self.lines = array("I")  # of each token
         self.starts: list[int] = []  # of each sentence, counted in tokens
         self._shared = cache(lambda cell: cell.strip() or cell)  # a no-break space can be a token
 

@@ -89,7 +89,9 @@ def one_table(
         "" if found.label is None else _as_text(cells[found.label], file.name, place) for place, cells in body
     ]
     if not (kept := [i for i, each in enumerate(texts) if each.strip()]):
-        raise nothing_in(file.name, "documents")
+        raise ValueError(
+            f'The text column of {file.name} is empty. Pass text="..." if the texts are in another.'
+        )
     blank = [unlabelled] if isinstance(unlabelled, str) else unlabelled or []
     spelling, merged = one_spelling((typed[i] for i in kept), blank)
     documents = pd.DataFrame({"text": texts, "label": list(map(spelling.get, typed))}, dtype="str").loc[kept]

@@ -4,7 +4,8 @@ import re
 from collections import Counter
 from collections.abc import Callable, Iterator
 from functools import cache
-from itertools import chain, groupby
+from itertools import chain, groupby, zip_longest
+from typing import Any
 
 from helpers.files.cells import Block, Cells, Tagged, blocks, chosen
 from helpers.files.summaries import Caution, note
@@ -102,7 +103,8 @@ def _tagged(cells: Cells, header: list[str], kind: str, column: str | int | None
     names = header or [str(at) for at in range(len(cells.columns))]
     counted = [at for at, each in enumerate(header) if _SENTENCE_HEADING.fullmatch(each)]
     if counted:
-        cells.starts = sorted({*cells.starts, *_changes(cells.columns[counted[0]])})
+        changes = sorted({0, *_changes(cells.columns[counted[0]])})
+        cells.starts = changes if len(changes) > 1 else cells.starts
     elif len(cells.starts) == 1 and {"id", "doc", "doc_id", "document"} & set(header):
         notes.append(
             Caution('All rows were read as one sentence. Head the column that numbers them "sentence".')
@@ -130,12 +132,23 @@ def _tagged(cells: Cells, header: list[str], kind: str, column: str | int | None
     extra = [at for at in rest if token_at < at < tag_at and set(columns[at]) - {"-X-", "_"}]
     for at in (token_at, *extra, tag_at):
         cells.filled(at)
-    shared = cache(lambda *row: row)
-    features = list(map(shared, *(columns[at] for at in extra))) if extra else []
-    sentences = [
-        Sentence(columns[token_at][part], columns[tag_at][part], features[part] or None) for part in bounds
-    ]
+    features = (
+        _sliced(list(map(cache(lambda *row: row), *(columns[at] for at in extra))), bounds) if extra else []
+    )
+    for at in set(columns) - {token_at, tag_at}:
+        columns[at].clear()
+    tokens, tags = _sliced(columns[token_at], bounds), _sliced(columns[tag_at], bounds)
+    sentences = [Sentence(*parts) for parts in zip_longest(tokens, tags, features)]
     return Tagged(kind, names[tag_at], sentences, cells.places(), notes)
+
+
+def _sliced(column: list[Any], bounds: list[slice]) -> list[list[Any]]:
+    """Each sentence's part of a column, which is emptied so that the two are never in memory together."""
+    parts = []
+    for part in reversed(bounds):
+        parts.append(column[part])
+        del column[part]
+    return parts[::-1]
 
 
 def _changes(numbers: list[str]) -> Iterator[int]:

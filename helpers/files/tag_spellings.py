@@ -7,7 +7,8 @@ from functools import cache
 from itertools import chain, pairwise
 
 from helpers.files.cells import Tagged
-from helpers.files.summaries import Caution, note
+from helpers.files.labels import one_spelling
+from helpers.files.summaries import Caution, caution, note
 from helpers.spans import to_spans, to_tags
 from helpers.spans.schemes import SCHEMES, gap_between, spell
 
@@ -39,7 +40,7 @@ def as_bio(
         tags = _renamed(found, turned)
     asked, scheme = scheme, scheme or _scheme_of(found, tags)
     if scheme == "plain":
-        found.notes.extend([] if asked else _doubt_about_plain(tags))
+        found.notes.extend([] if asked else _doubt_about_plain(found, tags))
         return scheme, tags, 0
     if bare := _bare(tags, scheme):
         _give_prefixes(found, bare)
@@ -101,7 +102,9 @@ def _scheme_of(found: Tagged, tags: Counter[str]) -> str:
     )
 
 
-def _doubt_about_plain(tags: Counter[str]) -> list[str]:
+def _doubt_about_plain(found: Tagged, tags: Counter[str]) -> list[str]:
+    if len(tags) > len({token for sentence in found.sentences for token in sentence.tokens}):
+        return [Caution("There are more kinds of tag than of token. If the tags are words, pass column=.")]
     [(tag, count)] = tags.most_common(1)
     if len(tags) == 1 or count < max(10, 0.6 * tags.total()):
         return []
@@ -111,6 +114,13 @@ def _doubt_about_plain(tags: Counter[str]) -> list[str]:
             'If it means "in no span", rename it O. If not, pass scheme="plain".'
         )
     ]
+
+
+def _near_twins(types: Counter[str]) -> list[str]:
+    twins = one_spelling(types.elements(), [])[1].values()
+    return caution(
+        "Types that differ only in case or spelling were kept apart", [" and ".join(each) for each in twins]
+    )
 
 
 def _bare(tags: Counter[str], scheme: str) -> set[str]:
@@ -152,4 +162,5 @@ def _rewritten(found: Tagged, scheme: str) -> tuple[Counter[str], int]:
     found.notes.extend(
         note(f"Spans that break the rules of {scheme} were kept, and their tags mended", mended)
     )
+    found.notes.extend(_near_twins(types))
     return types, len(mended)

@@ -65,7 +65,7 @@ def read_tagged_with_summary(
         longest_sentence=max(len(sentence.tokens) for sentence in sentences),
         features=len((sentences[0].features or [()])[0]),
         types=dict(types.most_common()),
-        duplicates=len(sentences) - len({tuple(sentence.tokens) for sentence in sentences}),
+        duplicates=len(sentences) - len({hash(tuple(sentence.tokens)) for sentence in sentences}),
         mended_tags=mended,
         mended_offsets=found.mended_offsets,
     )

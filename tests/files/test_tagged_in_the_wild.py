@@ -61,6 +61,8 @@ def test_another_name_for_outside_is_doubted(read):
             "Bank/B-ORG of/I-ORG Elba/I-ORG",
             "Column 3 also holds span tags",
         ),
+        ("in O\nUlm B-LOC\nRom B-Loc", "in/O Ulm/B-LOC Rom/B-Loc", "kept apart: 1 (LOC and Loc)"),
+        ("N cats\nV chase\nN mice", "N/cats V/chase N/mice", "more kinds of tag than of token"),
         ("a\tO\n" * 2000, " ".join(["a/O"] * 2000), "A blank line should end each sentence"),
         ("id\tword\ttag\n1\ta\tO\n2\tb\tO\n2\tc\tO", "a/O b/O c/O", "read as one sentence"),
     ],
@@ -124,6 +126,7 @@ def test_spacy(read, name, content):
         "sentence_id,words,labels\n1,Ada,B-PER\n1,sang,O\n2,Ulm,B-LOC",
         "Sentence #,Word,POS,Tag\nSentence: 1,Ada,NNP,B-PER\n,sang,VBD,O\nSentence: 2,Ulm,NNP,B-LOC",
         ",sentence,token,tag\n0,7,Ada,B-PER\n1,7,sang,O\n2,8,Ulm,B-LOC",
+        "sentence,word,tag\n1,Ada,B-PER\n,,\n1,sang,O\n2,Ulm,B-LOC",
         "word,tag\nAda,B-PER\nsang,O\n,\nUlm,B-LOC",
         "tokens,tags\n\"['Ada', 'sang']\",\"['B-PER', 'O']\"\n['Ulm'],['B-LOC']",
         'id,text,label\n1,Ada sang,"[[0, 3, ""PER""]]"\n'
