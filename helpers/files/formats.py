@@ -10,8 +10,9 @@ from helpers.files.cells import Tagged
 from helpers.files.json_records import JSON_SUFFIXES
 from helpers.files.sheets import sheet_table
 from helpers.files.table_headers import TOP, Column, Table
-from helpers.files.tag_columns import column_file, column_table
+from helpers.files.tag_columns import column_cells, column_table, tagged_cells
 from helpers.files.tag_records import record_file, record_table
+from helpers.files.treebank import is_treebank, treebank_file
 from helpers.files.user_files import FilePath, decode, existing, nothing_in, unknown_format
 
 # Files with any other ending, or none, are read if they hold text.
@@ -79,6 +80,14 @@ def _from_table(file: UserFile) -> Tagged:
     return (record_table if listed else column_table)(table, file.name, file.column)
 
 
+def _columns(file: UserFile) -> Tagged:
+    if is_treebank(file.content, file.name):
+        return treebank_file(file.content, file.name, file.column)
+    cells = column_cells(file.content, file.name)
+    del file.content  # with one emoji in it, the text takes four bytes a character
+    return tagged_cells(*cells, file.column)
+
+
 def _no_tags(file: UserFile) -> Tagged:
     raise ValueError(
         f"{file.name} holds whole documents, as a folder or in fastText's form, and no tags for their words. "
@@ -96,7 +105,7 @@ def _delimited(file: UserFile) -> Table:
 
 
 FOLDER = Format((), None, _folder, _no_tags)
-PLAIN_TEXT = Format((), None, _delimited, lambda file: column_file(file.content, file.name, file.column))
+PLAIN_TEXT = Format((), None, _delimited, _columns)
 JSON = Format(
     JSON_SUFFIXES,
     r'\s*+(?:\[\s*+){0,2}(?:\{\s*+"[^"\n]*+" *+:|"(?:[^"\\\n]|\\.)*+",\s*+\{)',

@@ -24,6 +24,11 @@ _CHUNKS = {"B-NP", "I-NP", "B-VP", "B-PP"}
 def column_file(content: str, name: str, column: str | int | None) -> Tagged:
     if is_treebank(content, name):
         return treebank_file(content, name, column)
+    return tagged_cells(*column_cells(content, name), column)
+
+
+def column_cells(content: str, name: str) -> tuple[Cells, list[str], str, list[str]]:
+    """The cells, the header if there is one, the name of the format, and notes."""
     tabs = "\t" in content and any(
         "\t" in line and not _COMMENT.match(line) for block in blocks(content) for _, line in block
     )
@@ -39,9 +44,7 @@ def column_file(content: str, name: str, column: str | int | None) -> Tagged:
         cells.add_sentence(sentence)
     notes = note("Comments were skipped", comments)
     notes += [f"The first row was read as a header: {header}"] if header else []
-    return _tagged(
-        cells, header, f"CoNLL columns, separated by {'tabs' if tabs else 'spaces'}", column, notes
-    )
+    return cells, header, f"CoNLL columns, separated by {'tabs' if tabs else 'spaces'}", notes
 
 
 def column_table(table: Table, name: str, column: str | int | None) -> Tagged:
@@ -54,7 +57,7 @@ def column_table(table: Table, name: str, column: str | int | None) -> Tagged:
     for _, run in groupby(enumerate(numbered), key=lambda pair: pair[1][0] - pair[0]):
         cells.add_sentence([row for _, row in run])
     notes = table.notes + ([f"Rows above the header were skipped as a title: {top}"] if top else [])
-    return _tagged(cells, header, f"{table.format}, a row for each token", column, notes)
+    return tagged_cells(cells, header, f"{table.format}, a row for each token", notes, column)
 
 
 def _at_tabs(line: str) -> list[str]:
@@ -99,7 +102,9 @@ def token_header(row: list[str]) -> list[str]:
     )
 
 
-def _tagged(cells: Cells, header: list[str], kind: str, column: str | int | None, notes: list[str]) -> Tagged:
+def tagged_cells(
+    cells: Cells, header: list[str], kind: str, notes: list[str], column: str | int | None
+) -> Tagged:
     names = header or [str(at) for at in range(len(cells.columns))]
     counted = [at for at, each in enumerate(header) if _SENTENCE_HEADING.fullmatch(each)]
     if counted:
