@@ -38,10 +38,14 @@ def typed_tokens(text: str) -> list[str]:
     return _TOKENS.findall(text)
 
 
-def token_offsets(text: str, start: int = 0, end: int | None = None) -> list[Token]:
+def token_places(text: str, start: int, end: int) -> list[tuple[int, int]]:
+    """Only the places of those tokens, in one part of the text."""
+    return [match.span() for match in _TOKENS.finditer(text, start, end)]
+
+
+def token_offsets(text: str) -> list[Token]:
     """Words and punctuation marks as typed, with their places. A price such as `৳৮০০` is one token.
 
     Nothing is normalised, since NFC changes the length of some Bangla letters.
-    `start` and `end` limit the search to a part of the text.
     """
-    return [Token(match.group(), *match.span()) for match in _TOKENS.finditer(text, start, end)]
+    return [Token(match.group(), *match.span()) for match in _TOKENS.finditer(text)]

@@ -17,7 +17,7 @@ from helpers.sentence import Sentence
 from helpers.spans import Span
 from helpers.tagger.places import gold_spans
 from helpers.tagger.tag_codes import are_span_tags
-from helpers.text import Token, token_offsets
+from helpers.text import Token, token_offsets, token_places
 
 RAREST_AFFIX = 1 / 200  # as a share of the training spans. A rarer one is more likely a slip of the mouse
 _UNSPACED = r"[\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}\p{Tibetan}ー]"
@@ -50,19 +50,18 @@ class Cutter:
     def units(self, text: str) -> list[str]:
         return _UNITS[self.unit].findall(text)
 
-    def sentences(self, text: str) -> list[list[Token]]:
-        """The tokens of each sentence, with their places in the whole text."""
-        lines = [token_offsets(text, *unit.span()) for unit in _UNITS[self.unit].finditer(text)]
+    def places(self, text: str) -> list[list[tuple[int, int]]]:
+        """For each sentence, where each of its tokens starts and ends in the whole text."""
+        lines = [token_places(text, *unit.span()) for unit in _UNITS[self.unit].finditer(text)]
         if not self.cuts_words:
             return lines
         return [
-            [
-                Token(word[a:b], start + a, start + b)
-                for word, start, _ in line
-                for a, b in _pieces(self, word)
-            ]
+            [(start + a, start + b) for start, end in line for a, b in _pieces(self, text[start:end])]
             for line in lines
         ]
+
+    def sentences(self, text: str) -> list[list[Token]]:
+        return [[Token(text[start:end], start, end) for start, end in line] for line in self.places(text)]
 
     @property
     def cuts_words(self) -> bool:
@@ -73,7 +72,7 @@ class Cutter:
     def split(self, sentence: Sentence) -> tuple[list[str], list[int]]:
         """Its tokens, cut further wherever its text would be. Gives the pieces, and the token of each."""
         text, tokens = sentence.located()
-        edges = {edge for line in self.sentences(text) for token in line for edge in token[1:]}
+        edges = {edge for line in self.places(text) for place in line for edge in place}
         pieces, owners = [], []
         for owner, (token, start, end) in enumerate(tokens):
             cuts = [start, *(at for at in range(start + 1, end) if at in edges), end]

@@ -49,6 +49,9 @@ class CharacterCNN(nn.Module):
     def forward(self, windows: Tensor, first_windows: Tensor) -> Tensor:
         """It equals nn.Conv1d and a maximum, but with the spellings laid end to end it reads no padding."""
         responses = self.filters(self.embedding(windows).flatten(1))
+        if not responses.requires_grad:  # the same maxima, sooner, since it need not note where they were
+            bounds = torch.cat([first_windows, first_windows.new_tensor([len(windows)])])
+            return torch.segment_reduce(responses, "max", offsets=bounds, unsafe=True)
         return nn.functional.embedding_bag(torch.arange(len(windows)), responses, first_windows, mode="max")
 
 

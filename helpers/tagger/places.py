@@ -22,12 +22,8 @@ AnySpan = TypeVar("AnySpan", Span, Found)
 
 def gold_spans(sentence: Sentence) -> list[Span]:
     """The spans of a sentence's BIO tags, in characters of its text."""
-    return in_characters(to_spans(sentence.tags, strict=False), sentence.located()[1])
-
-
-def in_characters(spans: Iterable[AnySpan], tokens: Sequence[Token]) -> list[AnySpan]:
-    """Spans that count tokens, made to count characters."""
-    return [span._replace(start=tokens[span.start].start, end=tokens[span.end - 1].end) for span in spans]
+    tokens, spans = sentence.located()[1], to_spans(sentence.tags, strict=False)
+    return [Span(label, tokens[first].start, tokens[after - 1].end) for label, first, after in spans]
 
 
 def tags_over(tokens: Sequence[Token], spans: Iterable[Span | Found]) -> list[str]:

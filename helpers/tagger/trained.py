@@ -16,7 +16,7 @@ from helpers.tagger.crf import CRF
 from helpers.tagger.cutting import Cutter
 from helpers.tagger.encoding import Encoded, Encoder
 from helpers.tagger.network import Network
-from helpers.tagger.places import Found, in_characters, widened, widened_tags
+from helpers.tagger.places import Found, widened, widened_tags
 from helpers.tagger.repeatable import one_thread
 from helpers.tagger.settings import Settings
 from helpers.tagger.tag_codes import shown_tags
@@ -24,7 +24,7 @@ from helpers.tagger.vocabulary import PAD, Vocabulary, pad
 
 Tokens = Sentence | Sequence[str]
 
-BATCH_TOKENS = 4_000
+BATCH_TOKENS = 2_500
 CHUNK_TOKENS = 50_000  # sorted by length together, so that a batch needs little padding
 NEAR_TIE = 1e-3  # far above the rounding in an emission
 
@@ -114,11 +114,15 @@ class Tagger:
         if isinstance(texts, str):
             raise ValueError("annotate_all takes a list of texts. For one text, use annotate(text).")
         for chunk in batching.chunks(texts, len, 5 * CHUNK_TOKENS):
-            cut = [self.cutter.sentences(text) for text in chunk]
-            encoded = [self.encoder.encode([token.text for token in each]) for text in cut for each in text]
-            found = iter(self._found(encoded))
-            for text in cut:
-                yield [span for tokens in text for span in in_characters(next(found), tokens)]
+            cut = [(text, self.cutter.places(text)) for text in chunk]
+            sentences = ([text[start:end] for start, end in line] for text, lines in cut for line in lines)
+            found = iter(self._found(list(map(self.encoder.encode, sentences))))
+            for _, lines in cut:
+                yield [
+                    Found(label, line[first][0], line[after - 1][1], confidence)
+                    for line in lines
+                    for label, first, after, confidence in next(found)
+                ]
 
     def _chunks(self, sentences: Iterable[Tokens]) -> Iterator[tuple[list[Encoded], list[list[int]]]]:
         """Many sentences at a time. If their tokens had to be cut further, with the owner of each piece."""
