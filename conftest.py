@@ -1,4 +1,4 @@
-"""Adds closing checks to each lesson that nbval runs, says when it runs, and handles missing corpora."""
+"""Adds closing checks to each lesson that nbval runs, says when it runs, and handles missing downloads."""
 
 import ast
 import os
@@ -6,16 +6,25 @@ import re
 from collections import defaultdict
 from functools import cache
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 import nbformat
 import pytest
 from nbval.plugin import IPyNbCell, IPyNbFile
 
+from helpers import pretrained
 from helpers.datasets import corpora
+from helpers.pretrained.vector_cache import FOLDER_VARIABLE
 
 RULES = Path(__file__).parent / "tests" / "lessons"
 QUICK_LESSON = "00_start_here.ipynb"  # it is cheap, and has an explorer, an exercise and a quiz
-LONGEST_FILES = {"16_bilstm_crf.ipynb", "17_real_taggers.ipynb", "test_kept_notebooks.py", "test_tasks.py"}
+LONGEST_FILES = {
+    "23_pretrained_classifiers.ipynb",
+    "24_pretrained_taggers.ipynb",
+    "17_real_taggers.ipynb",
+    "test_kept_notebooks.py",
+    "test_tasks.py",
+}
 
 
 @pytest.hookimpl(wrapper=True)
@@ -37,12 +46,27 @@ def pytest_collection_modifyitems(items):
 
 @pytest.hookimpl(tryfirst=True)
 def pytest_runtest_setup(item):
-    """Corpora are looked for only now, so that a lesson that is left out needs none, even in CI."""
-    if isinstance(item, IPyNbCell) and (absent := missing_corpora(item.parent)):
-        reason = f"{item.path.name} needs {', '.join(absent)}: run `publius data`"
+    """Downloads are looked for only now, so that a test that is left out needs none, even in CI."""
+    models = [name for mark in item.iter_markers("models") for name in mark.args]
+    if isinstance(item, IPyNbCell):
+        stop_without(missing_corpora(item.parent), item, "publius data")
+        models += required_models(item.parent)
+    stop_without(pretrained.missing(models), item, "publius data --models")
+
+
+def stop_without(absent, item, command):
+    if absent:
+        reason = f"{item.path.name} needs {', '.join(absent)}: run `{command}`"
         if os.environ.get("CI") == "true":
             pytest.fail(reason, pytrace=False)
         pytest.skip(reason)
+
+
+def pytest_configure(config):
+    """Vectors start from a cold cache, and leave the user's own alone."""
+    folder = TemporaryDirectory()
+    config.add_cleanup(folder.cleanup)
+    os.environ[FOLDER_VARIABLE] = folder.name
 
 
 def closing_checks(notebook, first_number):
@@ -71,8 +95,18 @@ def closing_checks(notebook, first_number):
     ]
 
 
+def calls_of(function, notebook):
+    code = "\n".join(cell.source for cell in notebook.nb.cells if cell.cell_type == "code")
+    return re.findall(rf"{re.escape(function)}\((.*?)\)", code, re.DOTALL)
+
+
+@cache
+def required_models(notebook):
+    names = re.findall(r"pretrained\.([A-Z]+)", " ".join(calls_of("pretrained.require", notebook)))
+    return [getattr(pretrained, name) for name in names]
+
+
 @cache
 def missing_corpora(notebook):
-    code = "\n".join(cell.source for cell in notebook.nb.cells if cell.cell_type == "code")
-    calls = re.findall(r"corpora\.require\((.*?)\)", code, re.DOTALL)
+    calls = calls_of("corpora.require", notebook)
     return corpora.missing([name for call in calls for name in ast.literal_eval(f"[{call}]")])

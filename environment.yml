@@ -29,5 +29,5 @@ dependencies:
   - tokenizers>=0.23,<1
   - pip
   - pip:
-      # The course, with its test tools, the Bangla font, conllu and pytorch-crf.
+      # The course, with its test tools, the Bangla font, conllu, pytorch-crf and transformers.
       - --editable .[test]

@@ -3,7 +3,7 @@
 python start.py [--no-data] [JupyterLab's options]     open the lessons
 python start.py test [--no-data] [pytest's options]    run every check
 python start.py test --quick [pytest's options]        run all but the slow ones
-python start.py data                                   fetch the corpora
+python start.py data [--models]                        fetch the corpora, and the pretrained models
 python start.py predict MODEL FILE [-o OUT]            label a file with a saved model
 python start.py assign FOLDER [--seed N]               write a course for marking the labs
 """
@@ -92,7 +92,9 @@ def test(options):
         run([PYTHON, "-m"] + check.split(), "Failed: " + check)
     selection = ["-m", "not slow"] if "--quick" in options else []
     if not selection and "--no-data" not in options:
-        run([PYTHON, "-m", "helpers.launch.cli", "data"])  # pytest reports whatever is still missing
+        run(
+            [PYTHON, "-m", "helpers.launch.cli", "data", "--models"]
+        )  # pytest reports whatever is still missing
     options = selection + [option for option in options if option not in ("--no-data", "--quick")]
     # The two workers fill two cores; more threads would only get in their way.
     os.environ.update(OMP_NUM_THREADS="1", OPENBLAS_NUM_THREADS="1")

@@ -1,5 +1,6 @@
-"""Print the tables of docs/real-taggers.md: `python -m benchmarks.real_taggers`."""
+"""Print the tables of docs/real-taggers.md: `python -m benchmarks.real_taggers [--pretrained]`."""
 
+import sys
 import time
 from functools import partial
 from statistics import fmean
@@ -9,9 +10,10 @@ import torchcrf
 from torch import Tensor, nn
 from torch.nn.utils.rnn import pack_padded_sequence, pad_packed_sequence
 
-from benchmarks import crfsuite_tagger
+from benchmarks import crfsuite_tagger, pretrained_taggers
+from benchmarks.pretrained_taggers import SEEDS, TASKS
 from benchmarks.timing import interleaved, print_row
-from helpers.datasets import Sentence, corpora
+from helpers.datasets import Sentence
 from helpers.spans import score
 from helpers.tagger import PAD, Settings, pad, run_seeds, seeded, train_tagger
 from helpers.tagger.batching import shuffled
@@ -20,10 +22,6 @@ from helpers.tagger.encoding import Encoder
 from helpers.tagger.network import Network
 from helpers.tagger.tag_codes import learnt_tags
 from helpers.tagger.training import batch_tokens
-
-# Spanish goes without its POS column, so that the tagger can read raw text.
-TASKS = {"CoNLL-2000 chunking": (corpora.conll2000, True), "CoNLL-2002 Spanish": (corpora.conll2002, False)}
-SEEDS = [0, 1, 2]
 
 
 def run(task: str, seed: int | None) -> tuple[float, float, float]:
@@ -92,7 +90,10 @@ def print_speeds() -> None:
 
 
 if __name__ == "__main__":
-    print_scores()
-    print()
-    with seeded(0):
-        print_speeds()
+    if "--pretrained" in sys.argv:
+        pretrained_taggers.print_scores(pretrained_taggers.runs())
+    else:
+        print_scores()
+        print()
+        with seeded(0):
+            print_speeds()

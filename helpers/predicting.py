@@ -15,6 +15,7 @@ from helpers.files.formats import UserFile
 from helpers.files.tables import LINES
 from helpers.files.untagged import read_tokens
 from helpers.files.user_files import FilePath, existing, nothing_in
+from helpers.pretrained import ModelError
 from helpers.sentence import Sentence
 
 if TYPE_CHECKING:  # PyTorch is slow to import, and a classifier does without it
@@ -32,14 +33,18 @@ class Written(NamedTuple):
     notes: list[str]
 
 
-def load_model(path: FilePath) -> "Classifier | Tagger":
+def load_model(path: FilePath, *, encoder: str | None = None, device: str = "cpu") -> "Classifier | Tagger":
     """Only a file named .joblib or .pkl is unpickled, which can run code: such a file must be your own."""
     if (path := existing(path)).suffix.lower() in PICKLES:
+        if encoder or device != "cpu":
+            raise ValueError("Only a tagger's encoder can be moved to another folder or device.")
         return Classifier.load(path)
     from helpers.tagger.storage import load_tagger
 
     try:
-        return load_tagger(path)
+        return load_tagger(path, encoder=encoder, device=device)
+    except ModelError:
+        raise
     except ValueError as problem:
         hint = (
             ""

@@ -14,6 +14,7 @@ __all__ = [
     "bangla_pos",
     "conll2000",
     "conll2002",
+    "conll2002_dutch",
     "missing",
     "movie_reviews",
     "opinion_lexicon",
@@ -145,6 +146,12 @@ def conll2002() -> Splits:
     """Spanish news with entity tags (train, testa, testb), and a tagger's POS tags as the one feature."""
     texts = _texts("conll2002")
     return Splits(*(_conll(texts[f"esp.{part}"]) for part in ("train", "testa", "testb")))
+
+
+def conll2002_dutch() -> list[Sentence]:
+    """The Dutch test set (testb) of the same shared task, with the same four types."""
+    text = _texts("conll2002")["ned.testb"]
+    return _conll("\n".join(line for line in text.split("\n") if not line.startswith("-DOCSTART-")))
 
 
 def bangla_pos() -> list[Sentence]:

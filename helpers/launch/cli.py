@@ -81,21 +81,40 @@ def _interrupt(*_: object) -> None:
     raise KeyboardInterrupt
 
 
-def data() -> None:
-    """Fetch every corpus that is missing."""
+def data(models: bool = False) -> None:
+    """Fetch every corpus that is missing, and with `models` every pretrained model too."""
     for number in (signal.SIGINT, signal.SIGTERM):
         signal.signal(number, _interrupt)
     try:
-        from helpers.datasets.corpus_store import CORPORA, CorpusError, fetch_all
-
-        try:
-            fetch_all()
-        except CorpusError as error:
-            sys.exit(f"{error}\nSome corpora are missing. The lessons that need no download still work.")
+        problems = [_corpora(), _models() if models else ""]
     except KeyboardInterrupt:
-        print("\nStopped fetching corpora. `publius data` will finish the job.", file=sys.stderr)
+        what, command = ("", "data --models") if models else (" corpora", "data")
+        print(f"\nStopped fetching{what}. `publius {command}` will finish the job.", file=sys.stderr)
         sys.exit(130)
+    if any(problems):
+        sys.exit("\n".join(filter(None, problems)) + " The lessons that need no download still work.")
+
+
+def _corpora() -> str:
+    from helpers.datasets.corpus_store import CORPORA, CorpusError, fetch_all
+
+    try:
+        fetch_all()
+    except CorpusError as error:
+        return f"{error}\nSome corpora are missing."
     print(f"All {len(CORPORA)} corpora are installed.")
+    return ""
+
+
+def _models() -> str:
+    from helpers.pretrained import MODELS, ModelError, require
+
+    try:
+        require(*MODELS)
+    except ModelError as error:
+        return f"{error}\nSome models are missing."
+    print(f"All {len(MODELS)} pretrained models are installed.")
+    return ""
 
 
 def main(argv: list[str] | None = None) -> None:
@@ -111,7 +130,8 @@ def main(argv: list[str] | None = None) -> None:
         "Missing corpora are fetched meanwhile, unless --no-data is given.",
         allow_abbrev=False,
     )
-    commands.add_parser("data", help="fetch every corpus that the lessons use")
+    fetching = commands.add_parser("data", help="fetch every corpus that the lessons use")
+    fetching.add_argument("--models", action="store_true", help="and Part IV's pretrained models (1.2 GB)")
     predict.describe(commands.add_parser("predict", help="label a file with a saved classifier or tagger"))
     course = commands.add_parser(
         "assign",
@@ -135,7 +155,7 @@ def main(argv: list[str] | None = None) -> None:
         elif arguments.command == "predict":
             predict.predict(arguments)
         else:
-            data()
+            data(arguments.models)
     except KeyboardInterrupt:
         sys.exit(130)
 

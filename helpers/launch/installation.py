@@ -20,6 +20,7 @@ def check_installation() -> None:
         return
     print("✓", ", ".join(f"{name} {version(name)}" for name in ("numpy", "scikit-learn", "torch")))
     _report_corpora()
+    _report_models()
 
 
 def _repair() -> str:
@@ -56,3 +57,14 @@ def _report_corpora() -> None:
         print("  They may be on their way. If not, run `python start.py data` or `publius data`.")
     else:
         print("✓ All the corpora are here")
+
+
+def _report_models() -> None:
+    from helpers.pretrained import MODELS, missing
+
+    if absent := missing(MODELS):
+        print(
+            f"○ {len(absent)} pretrained models are not here. A lesson marked ‡ fetches those that it needs."
+        )
+    else:
+        print("✓ All the pretrained models are here")

@@ -1,6 +1,7 @@
 """The command `publius predict`."""
 
 import argparse
+import os
 import re
 import sys
 import warnings
@@ -33,19 +34,23 @@ def describe(parser: argparse.ArgumentParser) -> None:
     )
     parser.add_argument("--sheet", help="the sheet of a workbook")
     parser.add_argument("--encoding", help="such as cp1251, if FILE is neither UTF-8 nor Windows-1252")
+    parser.add_argument("--encoder", metavar="FOLDER", help="where a tagger's pretrained encoder now is")
+    parser.add_argument("--gpu", action="store_true", help="run that encoder on a GPU, if there is one")
 
 
 def predict(given: argparse.Namespace) -> None:
     from tqdm import tqdm
 
     from helpers.predicting import PICKLES, load_model, predict_file
+    from helpers.pretrained.vector_cache import SIZE_VARIABLE
 
+    os.environ.setdefault(SIZE_VARIABLE, "0")  # these texts are read once, so their vectors are not kept
     try:
         with warnings.catch_warnings(record=True) as caught:
             if given.out and given.out.expanduser().resolve() == given.model.expanduser().resolve():
                 raise ValueError(f"{given.model.name} is the model. Name another file for the output.")
             written = predict_file(
-                load_model(given.model),
+                load_model(given.model, encoder=given.encoder, device="gpu" if given.gpu else "cpu"),
                 given.file,
                 given.out,
                 text=given.text,
@@ -68,4 +73,4 @@ def _with_flags(message: str) -> str:
         values = re.findall(r"""'[^']*'|"[^"]*"|\d+""", match[2]) or [""]
         return " ".join(f"--{match[1]} {value}".strip() for value in values)
 
-    return re.sub(r"""\b(text|sheet|encoding)=(\[[^\]]*\]|'[^']*'|"[^"]*"|\d*)""", flags, message)
+    return re.sub(r"""\b(text|sheet|encoding|encoder)=(\[[^\]]*\]|'[^']*'|"[^"]*"|\d*)""", flags, message)

@@ -1,23 +1,10 @@
-"""Which sentences go into a batch together."""
+"""Which sentences go into a training batch together."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from typing import TypeVar
+from collections.abc import Sequence
 
 import torch
 
-Item = TypeVar("Item")
-
-
-def chunks(items: Iterable[Item], size: Callable[[Item], int], limit: int) -> Iterator[list[Item]]:
-    """The items in order, about `limit` in size at a time, so that memory does not grow with their number."""
-    chunk, total = [], 0
-    for item in items:
-        chunk.append(item)
-        if (total := total + size(item) + 1) >= limit:
-            yield chunk
-            chunk, total = [], 0
-    if chunk:
-        yield chunk
+from helpers.grouping import by_length
 
 
 def shuffled(count: int, batch_size: int) -> list[list[int]]:
@@ -25,17 +12,7 @@ def shuffled(count: int, batch_size: int) -> list[list[int]]:
     return [batch.tolist() for batch in torch.randperm(count).split(batch_size)]
 
 
-def by_length(lengths: Sequence[int], tokens: int, order: Sequence[int] | None = None) -> list[list[int]]:
-    """Sentences of like length, up to `tokens` a batch with its padding. A longer sentence goes alone."""
-    batches: list[list[int]] = []
-    for index in sorted(order or range(len(lengths)), key=lengths.__getitem__):
-        if not batches or (len(batches[-1]) + 1) * lengths[index] > tokens:
-            batches.append([])
-        batches[-1].append(index)
-    return batches
-
-
 def shuffled_by_length(lengths: Sequence[int], tokens: int) -> list[list[int]]:
-    """The same, in random order, and with ties in length broken afresh."""
+    """Sentences of like length, in random order, and with ties in length broken afresh."""
     batches = by_length(lengths, tokens, torch.randperm(len(lengths)).tolist())
     return [batches[i] for i in torch.randperm(len(batches)).tolist()]

@@ -17,7 +17,7 @@ LONGEST_ENDING = 3  # characters
 
 def disguised(sentences: Sequence[Encoded], rate: float) -> list[Encoded]:
     """Copies of a batch's sentences, with about that share of their tokens disguised."""
-    copies = [Encoded(list(each.words), each.columns, list(each.spellings)) for each in sentences]
+    copies = [each._replace(words=list(each.words), spellings=list(each.spellings)) for each in sentences]
     places = [(copy, position) for copy in copies for position in range(len(copy.words))]
     spellings = [spelt for each in sentences for spelt in each.spellings]
     chosen = (torch.rand(len(places)) < rate).nonzero().flatten().tolist()

@@ -2,7 +2,7 @@
 
 import unicodedata
 import warnings
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 from typing import NamedTuple
@@ -12,7 +12,9 @@ import regex
 import torch
 from numpy.lib.stride_tricks import sliding_window_view
 from torch import Tensor
+from torch.nn.utils.rnn import pad_sequence
 
+from helpers.pretrained.encoder import FrozenEncoder
 from helpers.sentence import Sentence
 from helpers.tagger.settings import Settings
 from helpers.tagger.vocabulary import PAD, UNKNOWN, Vocabulary, pad
@@ -43,6 +45,7 @@ class Encoded(NamedTuple):
     words: list[int]
     columns: list[list[int]]  # one list of numbers for each column
     spellings: list[str]  # empty if the tagger reads no characters
+    vectors: np.ndarray | None = None  # (T, width), from a pretrained encoder
 
 
 class Inputs(NamedTuple):
@@ -53,6 +56,7 @@ class Inputs(NamedTuple):
     windows: Tensor | None = None  # (W, WINDOW): the characters of every spelling, a window at a time
     first_windows: Tensor | None = None  # (S,): where each spelling's windows begin
     spellings: Tensor | None = None  # (N, T): which of the S spellings each token has
+    vectors: Tensor | None = None  # (N, T, width)
 
 
 @dataclass
@@ -62,6 +66,7 @@ class Encoder:
     words: Vocabulary
     characters: Vocabulary | None
     columns: list[Vocabulary]
+    pretrained: FrozenEncoder | None = None
 
     @classmethod
     def fit(cls, train: Sequence[Sentence], settings: Settings) -> "Encoder":
@@ -79,7 +84,19 @@ class Encoder:
         return len(self.columns) - (self.characters is not None)
 
     def encode(self, sentence: Sentence | Sequence[str]) -> Encoded:
-        tokens = sentence.tokens if isinstance(sentence, Sentence) else sentence
+        return self.encode_all([sentence])[0]
+
+    def encode_all(self, sentences: Iterable[Sentence | Sequence[str]]) -> list[Encoded]:
+        """A pretrained encoder is much faster with many sentences at once."""
+        listed = list(sentences)
+        encoded = list(map(self._numbers, listed))
+        if self.pretrained is None:
+            return encoded
+        vectors = self.pretrained.word_vectors(map(tokens_of, listed))
+        return [each._replace(vectors=its) for each, its in zip(encoded, vectors, strict=True)]
+
+    def _numbers(self, sentence: Sentence | Sequence[str]) -> Encoded:
+        tokens = tokens_of(sentence)
         words, columns = self.words.encode(tokens), self._features(sentence, len(tokens))
         if self.characters is None:
             return Encoded(words, columns, [])
@@ -89,8 +106,13 @@ class Encoder:
     def batch(self, sentences: Sequence[Encoded]) -> Inputs:
         words = pad([sentence.words for sentence in sentences])
         columns = [pad(rows) for rows in zip(*(sentence.columns for sentence in sentences), strict=True)]
+        vectors = None
+        if self.pretrained is not None:
+            vectors = pad_sequence(
+                [torch.tensor(each.vectors) for each in sentences], batch_first=True
+            ).float()
         if self.characters is None:
-            return Inputs(words, columns)
+            return Inputs(words, columns, vectors=vectors)
         numbers: dict[str, int] = {}
         rows = [[numbers.setdefault(each, len(numbers)) for each in one.spellings] for one in sentences]
         bounds = np.cumsum([0, *map(len, numbers)])
@@ -98,7 +120,9 @@ class Encoder:
         # PAD between the spellings shows the network where each begins and ends.
         windows = sliding_window_view(np.insert(letters, bounds.repeat(WINDOW // 2), PAD), WINDOW)
         windows = windows[windows[:, WINDOW // 2] != PAD]
-        return Inputs(words, columns, torch.from_numpy(windows), torch.tensor(bounds[:-1]), pad(rows))
+        return Inputs(
+            words, columns, torch.from_numpy(windows), torch.tensor(bounds[:-1]), pad(rows), vectors
+        )
 
     def _features(self, sentence: Sentence | Sequence[str], length: int) -> list[list[int]]:
         if not self.n_features or not length:
@@ -113,6 +137,10 @@ class Encoder:
         if (width := _feature_width([sentence])) != self.n_features:
             raise ValueError(f"This tagger reads {self.n_features} features for each token, not {width}.")
         return [self.columns[i].encode(_column(sentence, i)) for i in range(width)]
+
+
+def tokens_of(sentence: Sentence | Sequence[str]) -> Sequence[str]:
+    return sentence.tokens if isinstance(sentence, Sentence) else sentence
 
 
 def _column(sentence: Sentence, index: int) -> list[str]:

@@ -8,6 +8,7 @@ from helpers.tagger.settings import Settings
 from helpers.tagger.vocabulary import PAD, UNKNOWN
 
 LETTER_SIZE, COLUMN_SIZE = 32, 16  # of the vectors for one character, and for one value of an extra column
+DAMPING = 12  # a step moves the weights of all an encoder's coordinates at once, so each must count little
 
 
 class BiLSTM(nn.Module):
@@ -55,6 +56,26 @@ class CharacterCNN(nn.Module):
         return nn.functional.embedding_bag(torch.arange(len(windows)), responses, first_windows, mode="max")
 
 
+class Projection(nn.Module):
+    """A pretrained encoder's vectors, standardised and made shorter."""
+
+    mean: Tensor
+    spread: Tensor
+
+    def __init__(self, width: int, size: int) -> None:
+        super().__init__()
+        self.linear = nn.Linear(width, size)
+        self.register_buffer("mean", torch.zeros(width))
+        self.register_buffer("spread", torch.ones(width))
+
+    def measure(self, vectors: Tensor) -> None:
+        """In some encoders a few coordinates are a hundred times the rest, and would drown them."""
+        self.mean, self.spread = vectors.mean(0), vectors.std(0, correction=0).clamp(min=0.01)
+
+    def forward(self, vectors: Tensor) -> Tensor:
+        return self.linear((vectors - self.mean).div_(self.spread * DAMPING))
+
+
 class Network(nn.Module):
     """A vector for each token, a BiLSTM, and a linear layer that scores each tag."""
 
@@ -74,6 +95,10 @@ class Network(nn.Module):
         if encoder.characters is not None:
             self.characters = CharacterCNN(len(encoder.characters), settings.character_size)
             width += settings.character_size
+        self.projection = None
+        if encoder.pretrained is not None:
+            self.projection = Projection(encoder.pretrained.width, settings.projection_size)
+            width += settings.projection_size
         self.bilstm = BiLSTM(width, settings.hidden_size)
         self.output = nn.Linear(2 * settings.hidden_size, n_tags)
         self.register_buffer("hiding", torch.zeros(len(encoder.words)), persistent=False)
@@ -93,6 +118,8 @@ class Network(nn.Module):
         if self.characters is not None and inputs.spellings is not None:
             spelt = self.characters(inputs.windows, inputs.first_windows)
             parts.append(nn.functional.embedding(inputs.spellings, spelt))
+        if self.projection is not None:
+            parts.append(self.projection(inputs.vectors))
         vectors = torch.cat(parts, dim=2) if len(parts) > 1 else parts[0]
         return self.output(self._drop(self.bilstm(self._drop(vectors), mask)))
 

@@ -1,6 +1,8 @@
 """What can be chosen about a tagger and its training."""
 
+import os
 from dataclasses import dataclass
+from pathlib import Path
 
 
 @dataclass(frozen=True)
@@ -12,10 +14,13 @@ class Settings:
     scheme: str = "BIOES"  # of the tags that the model learns; those given and returned are BIO
     characters: bool = True
     features: bool = True  # whether to read the sentences' extra columns, if they have any
+    pretrained: bool | str = False  # an encoder whose vectors it reads too: a name, a folder, or the default
+    layers: tuple[int, ...] | None = None  # of that encoder. None: the middle one and the last
 
     embedding_size: int = 64
     embedding_spread: float = 0.1  # the standard deviation of the first word vectors
     character_size: int = 64
+    projection_size: int = 192  # what the encoder's vectors are reduced to
     hidden_size: int = 100  # in each direction
 
     dropout: float = 0.2
@@ -38,7 +43,21 @@ class Settings:
             raise ValueError(
                 "Only a CRF trains under constraints. For softmax, use predict(..., constrained=True)."
             )
-        for name in ("epochs", "batch_size", "embedding_size", "character_size", "hidden_size"):
+        # As they will be after saving and loading.
+        if isinstance(self.pretrained, os.PathLike):
+            object.__setattr__(self, "pretrained", str(Path(self.pretrained).absolute()))
+        if self.layers is not None:
+            object.__setattr__(self, "layers", tuple(self.layers))
+        if self.layers is not None and not self.pretrained:
+            raise ValueError("layers are those of a pretrained encoder. Pass pretrained=True as well.")
+        for name in (
+            "epochs",
+            "batch_size",
+            "embedding_size",
+            "character_size",
+            "projection_size",
+            "hidden_size",
+        ):
             if (size := getattr(self, name)) is not None and size < 1:
                 raise ValueError(f"{name} must be at least 1, not {size}.")
         for name in ("dropout", "word_dropout", "rare_word_dropout", "disguise"):

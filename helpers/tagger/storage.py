@@ -5,7 +5,7 @@ Nothing in it is pickled, so loading runs no code. The archive's checksums revea
 
 import json
 import os
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from pathlib import Path
 from typing import Any
 
@@ -14,6 +14,7 @@ import pandas as pd
 import torch
 
 from helpers.files.atomic import replacing
+from helpers.pretrained import FrozenEncoder, ModelError
 from helpers.tagger.cutting import Cutter
 from helpers.tagger.encoding import Encoder
 from helpers.tagger.repeatable import seeded
@@ -36,6 +37,7 @@ def save_tagger(tagger: Tagger, path: str | os.PathLike[str]) -> None:
         "words": encoder.words.forms,
         "characters": encoder.characters and encoder.characters.forms,
         "columns": [column.forms for column in encoder.columns],
+        "pretrained": encoder.pretrained and asdict(replace(encoder.pretrained, device="cpu")),
         "history": tagger.history.reset_index().to_dict("list"),
         "best_epoch": tagger.best_epoch,
         "seconds": tagger.seconds,
@@ -47,8 +49,31 @@ def save_tagger(tagger: Tagger, path: str | os.PathLike[str]) -> None:
         np.savez_compressed(file, allow_pickle=False, **arrays)
 
 
-def load_tagger(path: str | os.PathLike[str]) -> Tagger:
-    """The tagger that `save_tagger` wrote, in this release or an earlier one."""
+def load_tagger(
+    path: str | os.PathLike[str], *, encoder: str | Path | None = None, device: str = "cpu"
+) -> Tagger:
+    """The tagger that `save_tagger` wrote, in this release or an earlier one.
+
+    If it reads a pretrained encoder, that is fetched if need be. `encoder` names another copy of it, such as
+    a folder that has moved, and `device` is where it runs.
+    """
+    tagger = _read(path)
+    if saved := tagger.encoder.pretrained:
+        try:
+            found = FrozenEncoder.named(encoder or saved.name, saved.layers, device, saved.revision)
+        except ModelError as error:
+            raise ModelError(
+                f'{Path(path).name} needs its encoder. {error} Or pass encoder="FOLDER".'
+            ) from None
+        if found.width != saved.width:
+            raise ValueError(f"{found.name} is not this tagger's encoder, which is {saved.name}.")
+        tagger.encoder.pretrained = found
+    elif encoder:
+        raise ValueError(f"{Path(path).name} was trained with no pretrained encoder, so it cannot use one.")
+    return tagger
+
+
+def _read(path: str | os.PathLike[str]) -> Tagger:
     with Path(path).expanduser().open("rb") as file:
         try:
             archive = np.load(file, allow_pickle=False)
@@ -74,6 +99,8 @@ def _rebuilt(description: dict[str, Any], arrays: dict[str, np.ndarray]) -> Tagg
         None if characters is None else Vocabulary.of_forms(characters, str),
         [Vocabulary.of_forms(forms, str) for forms in description["columns"]],
     )
+    if pretrained := description.get("pretrained"):
+        encoder.pretrained = FrozenEncoder(**pretrained | {"layers": tuple(pretrained["layers"])})
     with seeded(0):  # a new network draws weights, which must not disturb the caller's random numbers
         tagger = Tagger(
             Settings(**description["settings"]), encoder, description["tags"], description["scheme"]

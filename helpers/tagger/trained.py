@@ -7,20 +7,20 @@ import pandas as pd
 import torch
 from torch import Tensor, nn
 
+from helpers.grouping import by_length, chunks
 from helpers.sentence import Sentence
 from helpers.spans import Span, to_spans
-from helpers.tagger import batching
 from helpers.tagger.confidence import batch_probabilities
 from helpers.tagger.constraints import allowed_moves
 from helpers.tagger.crf import CRF
 from helpers.tagger.cutting import Cutter
-from helpers.tagger.encoding import Encoded, Encoder
+from helpers.tagger.encoding import Encoded, Encoder, tokens_of
 from helpers.tagger.network import Network
 from helpers.tagger.places import Found, widened, widened_tags
 from helpers.tagger.repeatable import one_thread
 from helpers.tagger.settings import Settings
 from helpers.tagger.tag_codes import shown_tags
-from helpers.tagger.vocabulary import PAD, Vocabulary, pad
+from helpers.tagger.vocabulary import PAD, Vocabulary, checked_tokens, pad
 
 Tokens = Sentence | Sequence[str]
 
@@ -47,7 +47,10 @@ class Tagger:
 
     def __repr__(self) -> str:
         head = "softmax" if self.crf is None else "CRF"
-        return f"<BiLSTM tagger with a {head} head: {len(self.vocabulary)} words, {len(self.tags)} tags>"
+        over = f", over {self.encoder.pretrained.name}" if self.encoder.pretrained else ""
+        return (
+            f"<BiLSTM tagger with a {head} head{over}: {len(self.vocabulary)} words, {len(self.tags)} tags>"
+        )
 
     @property
     def vocabulary(self) -> Vocabulary:
@@ -113,10 +116,10 @@ class Tagger:
         """The spans in each of many raw texts, in characters. It reads the texts as it needs them."""
         if isinstance(texts, str):
             raise ValueError("annotate_all takes a list of texts. For one text, use annotate(text).")
-        for chunk in batching.chunks(texts, len, 5 * CHUNK_TOKENS):
+        for chunk in chunks(texts, len, 5 * CHUNK_TOKENS):
             cut = [(text, self.cutter.places(text)) for text in chunk]
             sentences = ([text[start:end] for start, end in line] for text, lines in cut for line in lines)
-            found = iter(self._found(list(map(self.encoder.encode, sentences))))
+            found = iter(self._found(self.encoder.encode_all(sentences)))
             for _, lines in cut:
                 yield [
                     Found(label, line[first][0], line[after - 1][1], confidence)
@@ -127,24 +130,23 @@ class Tagger:
     def _chunks(self, sentences: Iterable[Tokens]) -> Iterator[tuple[list[Encoded], list[list[int]]]]:
         """Many sentences at a time. If their tokens had to be cut further, with the owner of each piece."""
 
-        def encoded(sentence: Tokens) -> tuple[Encoded, list[int]]:
-            whole = self.encoder.encode(sentence)
+        def cut(sentence: Tokens) -> tuple[Tokens, list[int]]:
             if not (self.cutter.from_text and self.cutter.cuts_words):
-                return whole, []
-            if not isinstance(sentence, Sentence):
-                sentence = Sentence(list(sentence), ["O"] * len(sentence))
-            pieces, owners = self.cutter.split(sentence)
-            return (whole, []) if len(pieces) == len(whole.words) else (self.encoder.encode(pieces), owners)
+                return sentence, []
+            tokens = checked_tokens(tokens_of(sentence))
+            whole = sentence if isinstance(sentence, Sentence) else Sentence(tokens, ["O"] * len(tokens))
+            pieces, owners = self.cutter.split(whole)
+            return (sentence, []) if len(pieces) == len(tokens) else (pieces, owners)
 
-        for chunk in batching.chunks(map(encoded, sentences), lambda pair: len(pair[0].words), CHUNK_TOKENS):
-            yield [each for each, _ in chunk], [owners for _, owners in chunk]
+        for chunk in chunks(map(cut, sentences), lambda pair: len(tokens_of(pair[0])), CHUNK_TOKENS):
+            yield self.encoder.encode_all(each for each, _ in chunk), [owners for _, owners in chunk]
 
     def _decoded(
         self, sentences: list[Encoded], crf: CRF | None
     ) -> Iterator[tuple[list[int], Tensor, Tensor, list[list[int]]]]:
         """For each batch: which sentences it holds, and their emissions, mask and best paths."""
         lengths = [len(sentence.words) for sentence in sentences]
-        for batch in batching.by_length(lengths, BATCH_TOKENS):
+        for batch in by_length(lengths, BATCH_TOKENS):
             if not (rows := [row for row in batch if lengths[row]]):
                 continue
             with torch.no_grad(), one_thread():

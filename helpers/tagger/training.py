@@ -13,6 +13,8 @@ import torch
 from torch import Tensor, nn
 
 import helpers.progress
+from helpers.grouping import by_length
+from helpers.pretrained import MULTILINGUAL, FrozenEncoder
 from helpers.sentence import Sentence
 from helpers.spans import score, score_spans
 from helpers.tagger import batching
@@ -28,9 +30,11 @@ from helpers.tagger.vocabulary import PAD, pad
 
 IGNORE = -100  # the tag under the padding; cross_entropy skips it
 TOKENS_TO_READ = 2_000_000  # over all epochs, unless that would take too few or too many of them
+TOKENS_TO_READ_PRETRAINED = 1_200_000
 FEWEST_EPOCHS, MOST_EPOCHS = 3, 30
 DEV_BATCH_TOKENS = 2_000
 AVERAGE_EVERY = 5  # steps
+SENTENCES_TO_MEASURE = 500  # for the mean and spread of a pretrained encoder's vectors
 
 
 def train_tagger(
@@ -39,12 +43,14 @@ def train_tagger(
     seed: int = 0,
     *,
     progress: bool = True,
+    device: str = "cpu",
     **options: Any,
 ) -> Tagger:
     """Train on BIO tags or plain ones, and keep the epoch that scores best on `dev` (the last, if tied).
 
     `options` are the fields of `Settings`. One seed gives every head the same first weights, the same
     batches and the same dropout. If interrupted, it returns the best epoch so far.
+    `device` is where a pretrained encoder runs.
     """
     began, settings = time.perf_counter(), Settings(**options)
     train, dev = _listed(train, "train"), _listed(dev, "dev")
@@ -56,14 +62,22 @@ def train_tagger(
     cutter = Cutter.learn(train)
     train = list(map(cutter.recut, train))
     encoder = Encoder.fit(train, settings)
+    if settings.pretrained:
+        name = MULTILINGUAL if settings.pretrained is True else settings.pretrained
+        encoder.pretrained = FrozenEncoder.named(name, settings.layers, device)
     tags, gold = learnt_tags(train, scheme)
-    encoded = [encoder.encode(sentence) for sentence in train]
-    epochs = range(1, (settings.epochs or default_epochs(sum(map(len, gold)))) + 1)
+    encoded = encoder.encode_all(train)
+    epochs = range(1, (settings.epochs or default_epochs(sum(map(len, gold)), bool(settings.pretrained))) + 1)
 
     with seeded(seed), torch.enable_grad():
         tagger = Tagger(settings, encoder, tags, scheme)
         tagger.cutter = cutter
         tagger.network.count_words(torch.tensor([word for sentence in encoded for word in sentence.words]))
+        if tagger.network.projection is not None:
+            sample = encoded[:: 1 + len(encoded) // SENTENCES_TO_MEASURE]
+            tagger.network.projection.measure(
+                torch.cat([torch.tensor(each.vectors) for each in sample]).float()
+            )
         dev_score, losses = _dev_scorer(tagger, dev), _epochs(tagger, encoded, gold)
         records: list[tuple[int, float, float]] = []
         best = None
@@ -94,8 +108,9 @@ def train_word_tagger(
     return train_tagger(train, dev, seed, **asdict(WORDS_ONLY) | options)
 
 
-def default_epochs(n_tokens: int) -> int:
-    return min(max(round(TOKENS_TO_READ / n_tokens), FEWEST_EPOCHS), MOST_EPOCHS)
+def default_epochs(n_tokens: int, pretrained: bool = False) -> int:
+    to_read = TOKENS_TO_READ_PRETRAINED if pretrained else TOKENS_TO_READ
+    return min(max(round(to_read / n_tokens), FEWEST_EPOCHS), MOST_EPOCHS)
 
 
 def batch_tokens(n_tokens: int) -> int:
@@ -149,8 +164,9 @@ def _dev_scorer(tagger: Tagger, dev: list[Sentence]) -> Callable[[], float]:
     """A function that gives the tagger's present strict F1 on `dev`, or its accuracy for plain tags."""
     if tagger.cutter.from_text:
         return _raw_text_scorer(tagger, dev)
-    groups = batching.by_length([len(sentence.tokens) for sentence in dev], DEV_BATCH_TOKENS)
-    batches = [tagger.encoder.batch([tagger.encoder.encode(dev[i]) for i in rows]) for rows in groups]
+    groups = by_length([len(sentence.tokens) for sentence in dev], DEV_BATCH_TOKENS)
+    encoded = tagger.encoder.encode_all(dev)
+    batches = [tagger.encoder.batch([encoded[i] for i in rows]) for rows in groups]
     gold = [dev[i].tags for rows in groups for i in rows]
 
     @torch.no_grad()

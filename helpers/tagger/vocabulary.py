@@ -26,7 +26,9 @@ class Vocabulary:
 
     def __init__(self, sentences: Iterable[Sequence[str]], form: Callable[[str], str] = word_form) -> None:
         self._form = form
-        self.forms = list(dict.fromkeys(form(token) for tokens in sentences for token in _checked(tokens)))
+        self.forms = list(
+            dict.fromkeys(form(token) for tokens in sentences for token in checked_tokens(tokens))
+        )
         self.words = ["<pad>", "<unknown>", *self.forms]
         self._numbers = {each: number for number, each in enumerate(self.forms, start=UNKNOWN + 1)}
 
@@ -45,10 +47,10 @@ class Vocabulary:
 
     def encode(self, tokens: Sequence[str]) -> list[int]:
         """Each token's number, or UNKNOWN."""
-        return list(map(self._numbers.get, map(self._form, _checked(tokens)), repeat(UNKNOWN)))
+        return list(map(self._numbers.get, map(self._form, checked_tokens(tokens)), repeat(UNKNOWN)))
 
 
-def _checked(tokens: Iterable[str]) -> list[str]:
+def checked_tokens(tokens: Iterable[str]) -> list[str]:
     """The tokens, once it is sure that they are not one string, which would be read a letter at a time."""
     if isinstance(tokens, str):
         raise ValueError(

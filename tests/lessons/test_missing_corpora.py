@@ -1,4 +1,4 @@
-"""What conftest.py does with a lesson whose corpus is not installed."""
+"""What conftest.py does with a lesson whose corpus or model is not installed."""
 
 import os
 import shutil
@@ -23,12 +23,21 @@ NO_CORPORA = "import nltk.data, pytest; nltk.data.path.clear(); raise SystemExit
     ],
     ids=["skipped", "failed in CI", "not needed for a quick run"],
 )
-def test_a_lesson_without_its_corpus(ci, options, status, summary, tmp_path):
+@pytest.mark.parametrize(
+    ("code", "advice"),
+    [
+        ('corpora.require("reuters")', "needs reuters: run `publius data`"),
+        ("pretrained.require(pretrained.ENGLISH)", "MiniLM-L6-v2: run `publius data --models`"),
+    ],
+    ids=["corpus", "model"],
+)
+def test_a_lesson_without_its_download(code, advice, ci, options, status, summary, tmp_path):
     for name in ("conftest.py", "pyproject.toml"):
         shutil.copy(ROOT / name, tmp_path)
-    cell = nbformat.v4.new_code_cell('corpora.require("reuters")')
+    cell = nbformat.v4.new_code_cell(code)
     nbformat.write(nbformat.v4.new_notebook(cells=[cell]), tmp_path / "05_news.ipynb")
     command = [sys.executable, "-c", NO_CORPORA, "-ra", *options, "05_news.ipynb"]
-    run = subprocess.run(command, cwd=tmp_path, env=os.environ | {"CI": ci}, capture_output=True, text=True)
+    settings = os.environ | {"CI": ci, "HF_HUB_CACHE": str(tmp_path), "COLUMNS": "200"}
+    run = subprocess.run(command, cwd=tmp_path, env=settings, capture_output=True, text=True)
     assert run.returncode == status and summary in run.stdout, run.stdout
-    assert options or "needs reuters: run `publius data`" in run.stdout
+    assert options or advice in run.stdout

@@ -1,0 +1,21 @@
+"""Which of the course's two encoders suits some texts."""
+
+from collections.abc import Iterable
+
+from helpers.pretrained.names import ENGLISH, MULTILINGUAL
+from helpers.text import tokenize
+
+# Common in English, and rare in the other languages that use its alphabet.
+_ENGLISH_WORDS = (
+    "the and it that this with you your my not for from have has be are at but can can't how what "
+)
+_ENGLISH_WORDS += "it's i'm don't won't would could there they of to were been will when about any please"
+_LONG_ENOUGH = 8  # words. Nearly every English text of this length has one of those
+
+
+def encoder_for(texts: Iterable[str]) -> str:
+    """The English encoder is smaller and better, and of no use on anything else. In doubt, the other."""
+    common = set(_ENGLISH_WORDS.split())
+    long = [words for words in map(tokenize, texts) if len(words) >= _LONG_ENOUGH]
+    english = sum(20 * sum(word in common for word in words) >= len(words) for words in long)
+    return ENGLISH if long and english >= 0.9 * len(long) else MULTILINGUAL

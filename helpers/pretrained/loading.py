@@ -1,0 +1,86 @@
+"""Load a model and its tokenizer with `transformers`: from safetensors, running no code of its own."""
+
+import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+import torch
+
+from helpers.pretrained.store import Copy, ModelError, find
+
+HEADS = {
+    None: "AutoModel",
+    "masked word": "AutoModelForMaskedLM",
+    "class": "AutoModelForSequenceClassification",
+    "next word": "AutoModelForCausalLM",
+}
+
+
+def load(name: str | Path, head: str | None = None, **options: Any) -> tuple[Any, Any]:
+    """A tokenizer, and a fresh float32 model in evaluation mode. `options` go to `from_pretrained`."""
+    if head not in HEADS:
+        raise ValueError(f"head must be one of {list(HEADS)}, not {head!r}.")
+    copy = find(name)
+    return load_tokenizer(copy), load_model(copy, head, **options)
+
+
+@cache
+def load_config(copy: Copy) -> Any:
+    with _reading(copy) as transformers:
+        return transformers.AutoConfig.from_pretrained(copy.folder, trust_remote_code=False)
+
+
+def load_tokenizer(copy: Copy, **options: Any) -> Any:
+    with _reading(copy) as transformers:
+        tokenizer = transformers.AutoTokenizer.from_pretrained(
+            copy.folder, trust_remote_code=False, **options
+        )
+    if len(tokenizer) <= len(tokenizer.all_special_ids):  # what the library makes of missing files
+        raise ModelError(f"{copy.name} has no tokenizer. Save it there too, with tokenizer.save_pretrained.")
+    return tokenizer
+
+
+def load_model(copy: Copy, head: str | None = None, **options: Any) -> Any:
+    safe = {"use_safetensors": True, "trust_remote_code": False, "use_kernels": False}
+    # Layers that the file lacks get random weights, which must not disturb the caller's random numbers.
+    with _reading(copy) as transformers, torch.random.fork_rng(devices=[]):
+        kind = getattr(transformers, HEADS[head])
+        return kind.from_pretrained(copy.folder, **{"dtype": torch.float32} | options | safe).eval()
+
+
+def device_named(device: str) -> str:
+    """PyTorch's name for "cpu", "gpu" or one such as "cuda:1". With no GPU, a warning and the CPU."""
+    if device == "cpu":
+        return device
+    if device != "gpu" and not device.startswith(("cuda", "mps", "xpu")):
+        raise ValueError(f'device must be "cpu", "gpu" or a name such as "cuda:1", not {device!r}.')
+    found = torch.accelerator.current_accelerator(check_available=True)
+    if found is None or not (device == "gpu" or device.startswith(found.type)):
+        warnings.warn(f"PyTorch finds no device {device!r} here, so the CPU is used.", stacklevel=1)
+        return "cpu"
+    return found.type if device == "gpu" else device
+
+
+@contextmanager
+def _reading(copy: Copy) -> Iterator[Any]:
+    """The library, with no progress bars and no report of unused weights, and with one plain error."""
+    import transformers
+
+    log = transformers.logging
+    level, bars = log.get_verbosity(), log.is_progress_bar_enabled()
+    log.set_verbosity_error()
+    log.disable_progress_bar()
+    try:
+        yield transformers
+    except Exception as error:  # damage surfaces as almost any error
+        reason = str(error).strip().partition("\n")[0]
+        raise ModelError(
+            f"Cannot load {copy.name}: {reason} If its files in {copy.folder} are damaged, get them again."
+        ) from error
+    finally:
+        log.set_verbosity(level)
+        if bars:
+            log.enable_progress_bar()

@@ -1,0 +1,46 @@
+"""Tiny encoders with random weights, saved as real ones are. They need no download."""
+
+import string
+
+import pytest
+import torch
+
+from helpers.pretrained.vector_cache import FOLDER_VARIABLE
+
+LETTERS = string.ascii_letters + string.digits + ".,'[]" + "ঢাকযখুলনতেসথ়"
+PIECES = ["[PAD]", "[UNK]", "[CLS]", "[SEP]", "[MASK]", *LETTERS, *(f"##{letter}" for letter in LETTERS)]
+
+
+@pytest.fixture(autouse=True)
+def cache_folder(tmp_path, monkeypatch):
+    monkeypatch.setenv(FOLDER_VARIABLE, str(tmp_path / "vectors"))
+    return tmp_path / "vectors"
+
+
+@pytest.fixture(scope="session")
+def save_encoder():
+    """Each letter is a subword, and the window holds 30 of them."""
+    import transformers
+
+    def save(folder, seed=0, width=8):
+        sizes = {"num_hidden_layers": 2, "num_attention_heads": 2, "intermediate_size": 8}
+        config = transformers.BertConfig(
+            vocab_size=len(PIECES),
+            hidden_size=width,
+            max_position_embeddings=32,
+            initializer_range=0.5,
+            **sizes,
+        )
+        with torch.random.fork_rng():
+            torch.manual_seed(seed)
+            transformers.BertModel(config).save_pretrained(folder)
+        vocabulary = {piece: number for number, piece in enumerate(PIECES)}
+        transformers.BertTokenizer(vocab=vocabulary, do_lower_case=False).save_pretrained(folder)
+        return folder
+
+    return save
+
+
+@pytest.fixture(scope="session")
+def tiny(save_encoder, tmp_path_factory):
+    return save_encoder(tmp_path_factory.mktemp("encoder"))

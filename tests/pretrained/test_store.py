@@ -1,0 +1,157 @@
+"""Fetching from a stand-in for the Hub on this computer, and loading from folders."""
+
+import hashlib
+import json
+import os
+import shutil
+import subprocess
+import sys
+import threading
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+
+import pytest
+import torch
+
+from helpers import pretrained
+from helpers.pretrained import ModelError, load
+from helpers.pretrained.store import find
+
+NEWEST, OLDER = "a" * 40, "b" * 40
+FILES = {"model.safetensors": b"w" * 2_000_000, "config.json": b"{}", "vocab.txt": b"a"}
+FILES |= {"modeling.py": b"raise SystemExit", "pytorch_model.bin": b"a pickle"}
+
+
+class Hub(BaseHTTPRequestHandler):
+    def do_GET(self):
+        name, files = self.path.split("?")[0].split("/")[-1], self.server.files
+        status, headers, body = 200, {"X-Repo-Commit": NEWEST}, files.get(name, b"")
+        if "/class/tiny" not in self.path:
+            status, headers = 404, {"X-Error-Code": "RepoNotFound"}
+        elif OLDER in self.path:
+            status, headers = 404, {"X-Error-Code": "RevisionNotFound"}
+        elif self.path.startswith("/api/"):
+            siblings = [{"rfilename": file} for file in files]
+            about = {"id": "class/tiny", "sha": NEWEST, "cardData": {"license": "mit"}, "siblings": siblings}
+            body = json.dumps(about).encode()
+        elif self.command == "GET":
+            self.server.sent.append(name)
+            status = 403 if name == self.server.refused else 200
+        self.send_response(status)
+        for key, value in {
+            **headers,
+            "ETag": hashlib.sha1(body).hexdigest(),
+            "Content-Length": len(body),
+        }.items():
+            self.send_header(key, value)
+        self.end_headers()
+        self.wfile.write(body * (self.command == "GET"))
+
+    do_HEAD = do_GET
+
+    def log_message(self, *_):
+        pass
+
+
+@pytest.fixture
+def hub(tmp_path):
+    server = ThreadingHTTPServer(("127.0.0.1", 0), Hub)
+    server.files, server.sent, server.refused = dict(FILES), [], None
+    threading.Thread(target=server.serve_forever, daemon=True).start()
+    settings = {"HF_ENDPOINT": f"http://127.0.0.1:{server.server_port}", "HF_HOME": str(tmp_path)}
+    inherited = {key: value for key, value in os.environ.items() if not key.startswith("HF_")}
+
+    def run(code, **more):
+        command = [sys.executable, "-c", f"from helpers.pretrained.store import *\n{code}"]
+        return subprocess.run(command, env=inherited | settings | more, capture_output=True, text=True)
+
+    server.run = run
+    yield server
+    server.shutdown()
+    server.server_close()
+
+
+def test_a_model_is_announced_and_fetched_once_with_no_code(hub):
+    run = hub.run(
+        "print(missing(['class/tiny'])); require('class/tiny', 'class/tiny'); print(missing(['class/tiny']))"
+    )
+    assert run.stdout.splitlines() == ["['class/tiny']", "Fetching class/tiny (2 MB; licence: mit).", "[]"], (
+        run.stderr
+    )
+    assert hub.sent == ["config.json", "vocab.txt", "model.safetensors"]
+    assert hub.run("print(find('class/tiny').revision)", HF_HUB_OFFLINE="1").stdout == NEWEST + "\n"
+
+
+def test_a_fetch_that_breaks_off_leaves_the_model_missing_and_can_be_resumed(hub):
+    hub.refused = "vocab.txt"
+    assert "could not be fetched" in hub.run("require('class/tiny')").stderr
+    hub.refused = None
+    assert hub.run("print(missing(['class/tiny'])); require('class/tiny')").stdout.startswith(
+        "['class/tiny']"
+    )
+    assert hub.sent.count("config.json") == hub.sent.count("model.safetensors") == 1
+
+
+def test_another_revision_is_used_with_a_warning(hub):
+    run = hub.run(f"print(find('class/tiny', '{OLDER}').revision)")
+    assert run.stdout.endswith(NEWEST + "\n") and "revision aaaaaaaaaa here, and bbbbbbbbbb was" in run.stderr
+
+
+def test_an_unknown_name_and_pickled_weights_are_refused(hub):
+    assert "has no public model of that name" in hub.run("require('class/tnyi')").stderr
+    del hub.files["model.safetensors"]
+    assert "no safetensors weights" in hub.run("require('class/tiny')").stderr and hub.sent == []
+
+
+def test_with_no_network_there_is_one_plain_message(hub):
+    hub.shutdown()
+    hub.server_close()
+    code = "try: require(*MODELS)\nexcept ModelError as error: print(*error._render_traceback_(), sep='\\n')"
+    run = hub.run(code)
+    [message] = run.stdout.splitlines()
+    assert "could not be fetched" in message and "data --models" in message and run.stderr == ""
+
+
+def test_the_set_is_named_and_near_its_stated_size():
+    names = {pretrained.ENGLISH, pretrained.MULTILINGUAL, pretrained.SENTIMENT, pretrained.INSTRUCTED}
+    assert set(pretrained.MODELS) == names
+    assert round(sum(model["megabytes"] for model in pretrained.MODELS.values()) / 1000, 1) == 1.2
+
+
+@pytest.mark.slow
+@pytest.mark.models(*pretrained.MODELS)
+@pytest.mark.parametrize("name", pretrained.MODELS)
+def test_the_catalogue_gives_each_models_size(name):
+    size = (find(name).folder / "model.safetensors").stat().st_size / 1e6
+    assert 0 <= pretrained.MODELS[name]["megabytes"] - size < 6
+
+
+def test_a_folders_own_code_is_never_run(tiny, tmp_path):
+    folder = shutil.copytree(tiny, tmp_path / "model")
+    (folder / "custom.py").write_text(f"open({str(tmp_path / 'ran')!r}, 'w')")
+    own = {"model_type": "custom", "auto_map": {"AutoConfig": "custom.Config", "AutoModel": "custom.Model"}}
+    (folder / "config.json").write_text(json.dumps(json.loads((folder / "config.json").read_text()) | own))
+    with pytest.raises(ModelError, match="Cannot load"):
+        load(folder)
+    assert not (tmp_path / "ran").exists()
+
+
+@pytest.mark.parametrize(
+    ("spoil", "words"),
+    [
+        (lambda folder: (folder / "model.safetensors").rename(folder / "pytorch_model.bin"), "can run code"),
+        (lambda folder: (folder / "model.safetensors").write_bytes(b"cut short"), "damaged"),
+        (lambda folder: [file.unlink() for file in folder.glob("tokenizer*")], "tokenizer"),
+        (shutil.rmtree, "There is no folder"),
+    ],
+    ids=["pickled", "damaged", "no tokenizer", "gone"],
+)
+def test_a_faulty_folder_is_explained(tiny, tmp_path, spoil, words):
+    spoil(folder := shutil.copytree(tiny, tmp_path / "model"))
+    with pytest.raises(ModelError, match=words):
+        load(folder)
+
+
+def test_loading_is_silent_and_leaves_the_random_numbers_alone(tiny, capfd):
+    state = torch.get_rng_state()
+    _, model = load(tiny, "class")
+    assert torch.equal(state, torch.get_rng_state()) and not model.training and capfd.readouterr() == ("", "")
