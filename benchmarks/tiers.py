@@ -8,7 +8,12 @@ import re
 
 from benchmarks.timing import print_row
 from helpers.course.labs import LABS, Lab
+from helpers.course.labs.challenge import Challenge
 from scripts.lab_solutions import answer
+
+
+def is_scored(name: str) -> bool:
+    return any(isinstance(task, Challenge) for task in Lab(name).tasks.values())
 
 
 def margin(name: str, seed: int) -> float:
@@ -21,7 +26,7 @@ def margin(name: str, seed: int) -> float:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("labs", nargs="*", default=LABS)
+    parser.add_argument("labs", nargs="*", default=[name for name in LABS if is_scored(name)])
     parser.add_argument("--seeds", type=int, default=5)
     arguments = parser.parse_args()
     for name in arguments.labs:

@@ -8,4 +8,5 @@ _ROOT = _PACKAGE / "bundled" if (_PACKAGE / "bundled").is_dir() else _PACKAGE.pa
 
 DATA = _ROOT / "data"
 NOTEBOOKS = _ROOT / "notebooks"
-LABS = ("naive_bayes", "logistic", "evaluation", "viterbi", "crf", "bilstm_crf")  # in NOTEBOOKS / "labs"
+# In NOTEBOOKS / "labs".
+LABS = ("naive_bayes", "logistic", "evaluation", "viterbi", "crf", "bilstm_crf", "attention")

@@ -15,7 +15,8 @@ PARTS = {
     "Before you begin": range(1),
     "Part I: one label for a document": range(1, 9),
     "Part II: one label for each token": range(9, 20),
-    "Part III: your own data": range(20, 100),
+    "Part III: your own data": range(20, 22),
+    "Part IV: pretrained models": range(22, 100),
 }
 _STILL = '<p class="still">A still of an explorer. Run this lesson in JupyterLab to use its controls.</p>'
 _UNSOLVED = (

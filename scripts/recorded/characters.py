@@ -65,15 +65,15 @@ def count_errors(tagger: Tagger, sentences: list[Sentence]) -> dict[str, int]:
     return counts
 
 
-def on_real_bangla() -> Iterator[Row]:
-    """Lesson 13's folds. Each has a seed of its own, which both models share."""
+def on_real_bangla(models: dict[str, dict[str, Any]]) -> Iterator[Row]:
+    """Lesson 13's folds. Each has a seed of its own, which the models share."""
     bangla = definitions(13).without_faults(corpora.bangla_pos())
     cuts = np.linspace(0, len(bangla), FOLDS + 1).astype(int)
     for fold, (first, last) in enumerate(pairwise(cuts)):
         rest = bangla[:first] + bangla[last:]
         train, dev = rest[:-DEV_SENTENCES], rest[-DEV_SENTENCES:]
-        for model, characters in (("words", False), ("characters", True)):
-            tagger = train_tagger(train, dev, fold, characters=characters, progress=False)
+        for model, options in models.items():
+            tagger = train_tagger(train, dev, fold, progress=False, **options)
             for block, rows in enumerate(np.array_split(np.arange(first, last), BLOCKS_IN_A_FOLD)):
                 run: Row = {"model": model, "fold": fold, "block": fold * BLOCKS_IN_A_FOLD + block}
                 yield {**run, **count_errors(tagger, [bangla[i] for i in rows])}
@@ -81,4 +81,4 @@ def on_real_bangla() -> Iterator[Row]:
 
 if __name__ == "__main__":
     record("characters", on_orders())
-    record("characters_bangla", on_real_bangla())
+    record("characters_bangla", on_real_bangla({"words": {"characters": False}, "characters": {}}))

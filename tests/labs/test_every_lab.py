@@ -66,7 +66,7 @@ def test_its_sittings_are_marked_and_short(notebook):
     prose = text_of(notebook, "markdown")
     minutes, word = re.search(r"about (\d+) minutes, in (\w+) sittings", prose).groups()
     n_sittings = prose.count("*This is a good place for a break.*") + 1
-    assert n_sittings == {"seven": 7, "eight": 8, "nine": 9}[word]
+    assert n_sittings == {"five": 5, "seven": 7, "eight": 8, "nine": 9}[word]
     assert int(minutes) <= 45 * n_sittings
 
 

@@ -1,9 +1,11 @@
 """Lesson 20 on other people's files, with nothing changed but the settings."""
 
 import json
+import shutil
 import subprocess
 import sys
 from itertools import product
+from pathlib import Path
 
 import nbformat
 import pandas as pd
@@ -11,8 +13,9 @@ import pytest
 import xlsxwriter
 from nbclient import NotebookClient
 
+from helpers import pretrained
 from helpers.launch.cli import main
-from helpers.paths import NOTEBOOKS
+from helpers.paths import DATA, NOTEBOOKS
 
 pytestmark = pytest.mark.slow
 
@@ -110,3 +113,17 @@ def test_a_ready_split_is_kept(tmp_path, split):
     about = json.loads((results / "survey-about.json").read_text(encoding="utf-8"))
     assert (about["test rows"], about["test"]["accuracy"]) == (7, 1)
     assert len(pd.read_csv(results / "survey-predictions.csv")) == 40
+
+
+@pytest.mark.models(pretrained.ENGLISH)
+def test_the_pretrained_rival_wins_on_the_sample_and_labels_next_weeks_file(tmp_path):
+    file = Path(shutil.copy(DATA / "samples" / "bike_hire_messages.csv", tmp_path / "bikes.csv"))
+    results = run_lesson(file, "PRETRAINED = True")
+    about = json.loads((results / "bikes-about.json").read_text(encoding="utf-8"))
+    assert about["model"] == "pretrained" and about["test"]["macro F1"] > 0.8
+    assert pretrained.ENGLISH in (results / "bikes-model-card.txt").read_text(encoding="utf-8")
+
+    (new := tmp_path / "new.csv").write_text("message\nThe saddle is ripped\nI want a refund\n")
+    command = [sys.executable, "-m", "helpers.launch.cli", "predict", results / "bikes-model.joblib", new]
+    subprocess.run(command, check=True, capture_output=True)
+    assert list(pd.read_csv(tmp_path / "new-predictions.csv")["predicted"]) == ["repair", "billing"]

@@ -1,6 +1,8 @@
 """Lesson 21 goes from a learner's file to exported predictions when only its settings are changed."""
 
 import json
+import subprocess
+import sys
 from itertools import product
 
 import pandas as pd
@@ -8,6 +10,7 @@ import pytest
 from lesson_rules import read
 from nbclient import NotebookClient
 
+from helpers import pretrained
 from helpers.datasets import read_tagged
 from helpers.launch.cli import main
 from helpers.paths import NOTEBOOKS
@@ -133,3 +136,28 @@ def test_names_inside_words_are_found_in_next_weeks_file(run_lesson, templates, 
     results = run_lesson("a.jsonl", "".join(json.dumps(record) + "\n" for record in records))
     assert "out of its reach: 0" in (results / "a-report.txt").read_text(encoding="utf-8")
     assert next_week(results, "a", *(template.format(new) for template in templates[:2])) == [[new]] * 2
+
+
+@pytest.mark.models(pretrained.MULTILINGUAL)
+def test_italian_with_the_encoder_finds_new_names_in_a_new_process(run_lesson, tmp_path):
+    # In small letters, and in the same places as common nouns: only their meaning tells the cities apart.
+    cities = (
+        "roma milano torino napoli firenze venezia genova bologna parigi londra berlino madrid vienna mosca"
+    )
+    cities += " atene lisbona palermo verona padova trieste dublino praga varsavia budapest siena pisa bari"
+    others = "lavoro musica calcio pane vino cinema scuola storia pesce teatro sport denaro amore politica"
+    others += " arte cucina scienza poesia guerra pace latte carta legno ferro caffè tempo salute"
+    frames = ["Oggi parliamo di {}.", "Mi piace {} da anni.", "Un libro su {}.", "Penso spesso a {}."]
+    records = []
+    for n, word in enumerate([*cities.split(), *others.split()] * 2):
+        frame = frames[(n + n // 54) % 4]
+        span = [frame.index("{"), frame.index("{") + len(word), "LOC"]
+        records.append({"text": frame.format(word), "label": [span] * (word in cities.split())})
+    results = run_lesson("città.jsonl", "\n".join(map(json.dumps, records)), "PRETRAINED = True")
+    assert pretrained.MULTILINGUAL in (results / "città-model-card.txt").read_text(encoding="utf-8")
+
+    (new := tmp_path / "nuovi.txt").write_text("Un libro su barcellona.\nUn libro su matematica.\n")
+    command = [sys.executable, "-m", "helpers.launch.cli", "predict", results / "città-tagger.npz", new]
+    subprocess.run(command, check=True, capture_output=True)
+    found = pd.read_json(tmp_path / "nuovi-predictions.jsonl", lines=True)
+    assert list(found["label"]) == [[[12, 22, "LOC"]], []]

@@ -41,9 +41,11 @@ def test_each_workshop_adds_up_and_needs_no_corpus(lessons):
 
 
 def listed_in(text, lessons):
-    """The lessons that a table's cell lists. A dagger must mark just those that need a corpus."""
+    """The lessons that a table's cell lists. † must mark just those that need a corpus, and ‡ a model."""
     listed = {int(number): bool(dagger) for number, dagger in re.findall(r"(\d+)(†?)", text)}
     assert listed == {number: "corpora.require" in lessons[number] for number in listed}
+    marked = {int(number) for number in re.findall(r"(\d+)†?‡", text)}
+    assert marked == {number for number in listed if "\npretrained.require" in lessons[number]}
     return list(listed)
 
 
