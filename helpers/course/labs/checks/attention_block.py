@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Iterator
 from functools import partial
-from typing import Any
 
 import numpy as np
 import torch
@@ -37,10 +36,6 @@ def unmasked(function: Callable[..., Tensor]) -> tuple[str, Callable[..., Tensor
 def _weights(rng: np.random.Generator, width: int, *names: str) -> Weights:
     [weights] = right.read_weights(draw_state(rng, width, 1), 1)["blocks"]
     return {name: weights[name] for name in names or weights}
-
-
-def changed(weights: Weights, **parts: Any) -> Weights:
-    return weights | parts
 
 
 def _softmax_cases(rng: np.random.Generator) -> Cases:
@@ -173,13 +168,13 @@ TASKS = [
             *(
                 (advice, with_argument(right.self_attention, "weights", change))
                 for advice, change in {
-                    'The last linear layer, "mix", is missing.': lambda w: changed(
+                    'The last linear layer, "mix", is missing.': lambda w: dict(
                         w, mix=(torch.eye(len(w["mix"][0])), None)
                     ),
                     "The matrices are transposed. Each is (outputs, inputs).": lambda w: {
                         name: (matrix.T, bias) for name, (matrix, bias) in w.items()
                     },
-                    "Queries and keys are exchanged.": lambda w: changed(w, query=w["key"], key=w["query"]),
+                    "Queries and keys are exchanged.": lambda w: dict(w, query=w["key"], key=w["query"]),
                 }.items()
             ),
         ],
@@ -234,7 +229,7 @@ TASKS = [
             ("The residual connection round feed_forward is missing.", partial(right.block, kept=(1, 0))),
             (
                 "Each normalisation has its own gain and shift.",
-                with_argument(right.block, "weights", lambda w: changed(w, second_norm=w["first_norm"])),
+                with_argument(right.block, "weights", lambda w: dict(w, second_norm=w["first_norm"])),
             ),
         ],
     ),

@@ -10,7 +10,7 @@ from torch import Tensor
 from helpers.course.judging.tasks import Case, with_argument
 from helpers.course.judging.values import same
 from helpers.course.labs.checks import attention_parts as right
-from helpers.course.labs.checks.attention_block import SHAPES, TOLERANCE, Cases, changed, task, unmasked
+from helpers.course.labs.checks.attention_block import SHAPES, TOLERANCE, Cases, task, unmasked
 from helpers.course.labs.checks.attention_parts import Weights, draw_state
 from helpers.course.labs.checks.bilstm_findings import mask_of
 
@@ -87,9 +87,9 @@ TASKS = [
         mistakes=[
             (advice, with_argument(right.embed, "model", change))
             for advice, change in {
-                "The positions are not added.": lambda m: changed(m, positions=0 * m["positions"]),
-                "Positions count from 0.": lambda m: changed(m, positions=m["positions"][1:]),
-                "The segment's vector is not added.": lambda m: changed(m, segment=0 * m["segment"]),
+                "The positions are not added.": lambda m: dict(m, positions=0 * m["positions"]),
+                "Positions count from 0.": lambda m: dict(m, positions=m["positions"][1:]),
+                "The segment's vector is not added.": lambda m: dict(m, segment=0 * m["segment"]),
             }.items()
         ],
     ),
