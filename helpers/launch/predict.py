@@ -1,7 +1,6 @@
 """The command `publius predict`."""
 
 import argparse
-import os
 import re
 import sys
 import warnings
@@ -42,11 +41,11 @@ def predict(given: argparse.Namespace) -> None:
     from tqdm import tqdm
 
     from helpers.predicting import PICKLES, load_model, predict_file
-    from helpers.pretrained.vector_cache import SIZE_VARIABLE
+    from helpers.pretrained import vector_cache
 
-    os.environ.setdefault(SIZE_VARIABLE, "0")  # these texts are read once, so their vectors are not kept
     try:
-        with warnings.catch_warnings(record=True) as caught:
+        # These texts are read once, so their vectors are not kept.
+        with vector_cache.unused(), warnings.catch_warnings(record=True) as caught:
             if given.out and given.out.expanduser().resolve() == given.model.expanduser().resolve():
                 raise ValueError(f"{given.model.name} is the model. Name another file for the output.")
             written = predict_file(

@@ -10,6 +10,7 @@ import sqlite3
 import warnings
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
+from contextvars import ContextVar
 from pathlib import Path
 
 import diskcache
@@ -18,6 +19,7 @@ from platformdirs import user_cache_path
 
 FOLDER_VARIABLE, SIZE_VARIABLE = "PUBLIUS_VECTOR_CACHE", "PUBLIUS_VECTOR_CACHE_GB"
 GIGABYTES = 2.0
+_in_use = ContextVar("in_use", default=True)
 
 
 def key(*parts: object) -> str:
@@ -30,11 +32,21 @@ def folder() -> Path:
 
 def size_limit() -> int:
     """In bytes. With 0, nothing is kept."""
-    typed = os.environ.get(SIZE_VARIABLE) or GIGABYTES
+    typed = (os.environ.get(SIZE_VARIABLE) or GIGABYTES) if _in_use.get() else 0
     try:
         return max(int(float(typed) * 1e9), 0)
     except (ValueError, OverflowError):
         raise ValueError(f"{SIZE_VARIABLE} must be a number, such as 0.5, not {typed!r}.") from None
+
+
+@contextmanager
+def unused() -> Iterator[None]:
+    """Neither read nor keep vectors inside the block."""
+    before = _in_use.set(False)
+    try:
+        yield
+    finally:
+        _in_use.reset(before)
 
 
 def read(keys: list[str]) -> dict[str, np.ndarray]:

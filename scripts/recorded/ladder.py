@@ -4,7 +4,6 @@ Each method tries three settings on the first training set of a size, and keeps 
 On the whole pool, fine-tuning is run once, with the rate chosen at the size before.
 """
 
-import os
 import pickle
 import time
 from collections.abc import Callable, Iterator
@@ -15,7 +14,7 @@ import numpy as np
 
 from helpers import pretrained
 from helpers.datasets import italian_reviews
-from helpers.pretrained.vector_cache import SIZE_VARIABLE
+from helpers.pretrained import vector_cache
 from helpers.tagger import seeded
 from scripts.lesson_code import definitions
 from scripts.recorded import record
@@ -96,12 +95,12 @@ def costs(lesson: Any) -> Iterator[Row]:
     models = dict.fromkeys(["frozen", "fine-tuned"], pretrained.ENGLISH) | {
         "zero-shot": pretrained.INSTRUCTED
     }
-    os.environ[SIZE_VARIABLE] = "0"
     for name, make in makers.items():
-        began = time.process_time()
-        predict, made = make(), time.process_time()
-        predict(texts)
-        labelled = time.process_time()
+        with vector_cache.unused():
+            began = time.process_time()
+            predict, made = make(), time.process_time()
+            predict(texts)
+            labelled = time.process_time()
         size = (
             pretrained.MODELS[models[name]]["megabytes"]
             if name in models
@@ -113,7 +112,6 @@ def costs(lesson: Any) -> Iterator[Row]:
             "seconds to label 1,000": (labelled - made) * 1000 / len(texts),
             "megabytes": size,
         }
-    del os.environ[SIZE_VARIABLE]
 
 
 def in_italian(lesson: Any) -> Iterator[Row]:

@@ -5,7 +5,7 @@ import string
 import pytest
 import torch
 
-from helpers.pretrained.vector_cache import FOLDER_VARIABLE
+from helpers.pretrained.vector_cache import FOLDER_VARIABLE, SIZE_VARIABLE
 
 LETTERS = string.ascii_letters + string.digits + ".,'[]" + "ঢাকযখুলনতেসথ়"
 PIECES = ["[PAD]", "[UNK]", "[CLS]", "[SEP]", "[MASK]", *LETTERS, *(f"##{letter}" for letter in LETTERS)]
@@ -14,6 +14,7 @@ PIECES = ["[PAD]", "[UNK]", "[CLS]", "[SEP]", "[MASK]", *LETTERS, *(f"##{letter}
 @pytest.fixture(autouse=True)
 def cache_folder(tmp_path, monkeypatch):
     monkeypatch.setenv(FOLDER_VARIABLE, str(tmp_path / "vectors"))
+    monkeypatch.delenv(SIZE_VARIABLE, raising=False)
     return tmp_path / "vectors"
 
 

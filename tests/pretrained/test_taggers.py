@@ -2,13 +2,12 @@
 
 import json
 import shutil
-import subprocess
-import sys
 from dataclasses import replace
 
 import numpy as np
 import pytest
 
+from helpers.launch import cli
 from helpers.pretrained import ModelError
 from helpers.sentence import Sentence
 from helpers.tagger import load_tagger, save_tagger, train_tagger
@@ -81,7 +80,8 @@ def test_the_command_tags_raw_text_and_keeps_no_vectors(tagger, tmp_path, cache_
     save_tagger(tagger, tmp_path / "tagger.npz")
     shutil.rmtree(cache_folder)
     (tmp_path / "new.txt").write_text("abcd hgfexxxx\n")
-    command = [sys.executable, "-m", "helpers.launch.cli", "predict", "tagger.npz", "new.txt"]
-    subprocess.run(command, cwd=tmp_path, check=True, capture_output=True)
+    cli.main(["predict", str(tmp_path / "tagger.npz"), str(tmp_path / "new.txt")])
     assert json.loads((tmp_path / "new-predictions.jsonl").read_text())["label"] == [[5, 13, "PER"]]
     assert not cache_folder.exists()
+    tagger.predict([["abcd"]])
+    assert cache_folder.exists()  # the command left no setting behind
