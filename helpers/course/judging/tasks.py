@@ -73,7 +73,11 @@ class Task:
         lines = [f"Not yet. {advice}", f"The smallest input that failed: {failed.case.about}".strip()]
         lines += [wording.as_assignments(failed.case.arguments), ""]
         lines += [wording.labelled("Expected   ", failed.expected)]
-        return Verdict("wrong", "\n".join(lines + wording.what_happened(failed.outcome, parcel)))
+        is_too_long = lines[-1].endswith(wording.CUT_SHORT)
+        lines += wording.what_happened(failed.outcome, parcel)
+        if is_too_long and failed.outcome.ending == "returned" and not self.fault:
+            lines.append(wording.first_difference(failed.outcome.value, failed.expected, self.tolerance))
+        return Verdict("wrong", "\n".join(lines))
 
     def try_cases(self, parcel: Parcel, seed: int) -> list[Trial]:
         """Run the cases, smallest first. Those after a failure help to tell one mistake from another."""

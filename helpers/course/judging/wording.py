@@ -4,17 +4,18 @@ import linecache
 import math
 import re
 import sys
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from pprint import pformat
 from typing import Any
 
 import numpy as np
 
 from helpers.course.judging.parcel import Parcel
-from helpers.course.judging.values import Opaque, leaves
+from helpers.course.judging.values import Opaque, Tolerance, leaves, same
 from helpers.course.judging.worker import Outcome
 
 NO_RETURN = "Your function returned None. Is a return statement missing?"
+CUT_SHORT = "… (cut short)"
 _WIDTH, _MOST_LINES = 76, 12
 _LIST_AS_ARRAY = re.compile(r"'list' object has no attribute '(T|shape|sum|max)'|list indices .* not tuple")
 _ERROR_ADVICE = {
@@ -62,6 +63,22 @@ def form_advice(got: Any, expected: Any) -> str:
             if kind(part) != kind(wanted):
                 return f"result[{place}] should be {kind(wanted)}, and yours is {kind(part)}."
     return ""
+
+
+def first_difference(got: Any, expected: Any, tolerance: Tolerance, place: str = "result") -> str:
+    """Where two plain values part, for results too long to compare by eye."""
+    keys: Iterable[Any] = ()
+    if isinstance(got, dict) and isinstance(expected, dict) and got.keys() == expected.keys():
+        keys = expected
+    elif isinstance(got, list) and isinstance(expected, list) and len(got) == len(expected):
+        keys = range(len(expected))
+    for key in keys:
+        if not same(got[key], expected[key], tolerance):
+            return first_difference(got[key], expected[key], tolerance, f"{place}[{key!r}]")
+    wanted, yours = (
+        kind(each) if isinstance(each, list | dict) else f"{_tidied(each)!r:.80}" for each in (expected, got)
+    )
+    return f"The first difference is at {place}: expected {wanted}, and yours is {yours}."
 
 
 def kind(value: Any) -> str:
@@ -142,4 +159,4 @@ def _tidied(value: Any) -> Any:
 
 def _cut(text: str) -> str:
     lines = [line if len(line) <= 200 else f"{line[:200]} …" for line in text.splitlines()]
-    return "\n".join(lines if len(lines) <= _MOST_LINES else [*lines[: _MOST_LINES - 1], "… (cut short)"])
+    return "\n".join(lines if len(lines) <= _MOST_LINES else [*lines[: _MOST_LINES - 1], CUT_SHORT])

@@ -12,7 +12,7 @@ WRONG["masked_softmax"] = [
     ("scores.masked_fill(~mask, -math.inf)", "scores", "mask is ignored"),
     ("scores.masked_fill(~mask, -math.inf)", "scores * mask", "exp(0) is 1"),
     ("(allowed - largest)", "allowed", "overflows"),
-    ("-math.inf", "-1e9", "far from 0"),
+    ("-math.inf", "-1e9", "Use minus infinity"),
     ("allowed.amax", "scores.amax", "masked score is huge"),
     ("allowed.amax(dim=-1, keepdim=True)", "allowed.max()", "far from 0"),
     ("masked_fill(", "masked_fill_(", "changed its argument"),
@@ -31,7 +31,8 @@ WRONG["attend"] = [
     ("math.sqrt(d)", "d", "You divide by d"),
     ("queries @ keys", "keys @ queries", "exchanged"),
     ("mask[:, None, None, :]", "torch.tensor(True)", "padding is attended to"),
-    ("mask[:, None, None, :]", "mask[:, None, :, None]", "Not yet"),
+    ("mask[:, None, None, :]", "mask[:, None, :, None]", "hide keys"),
+    ("math.sqrt(d)", "math.sqrt(d * queries.shape[1])", "whole width"),
 ]
 
 RIGHT["split_heads"] = """
@@ -114,7 +115,7 @@ def embed(ids, model):
 WRONG["embed"] = [
     ("words + positions", "words", "positions are not added"),
     ("[:length]", "[1 : length + 1]", "count from 0"),
-    (' + model["segment"]', "", "segment's vector"),
+    (' + model["segment"]', "", "Add all of"),
 ]
 
 RIGHT["encode"] = """
@@ -145,16 +146,21 @@ WRONG["read_weights"] = [
     ("range(n_blocks)", "sorted(range(n_blocks), key=str)", "sorted as text"),
     ('weight"][0]', 'weight"]', "row 0"),
     ("range(n_blocks)", "range(n_blocks - 1)", "last block"),
-    ("{prefix}.output.LayerNorm", "{prefix}.attention.output.LayerNorm", "Not yet"),
+    (
+        "{prefix}.output.LayerNorm",
+        "{prefix}.attention.output.LayerNorm",
+        "result['blocks'][0]['second_norm']",
+    ),
 ]
 
 RIGHT["text_vectors"] = """
 def text_vectors(id_lists, model, batch_size):
     means = [encode(torch.tensor([ids]), torch.ones(1, len(ids)) > 0, model)[0].mean(0) for ids in id_lists]
-    return [(mean / (mean @ mean).sqrt()).numpy() for mean in means]
+    return torch.stack([mean / (mean @ mean).sqrt() for mean in means]).double()
 """
 WRONG["text_vectors"] = [
     ("for i in range(len(id_lists))])", "for i in order])", "sorted by length"),
+    ("torch.stack(", "list(", "not a list"),
     ("torch.arange(width) < lengths[:, None]", "ids > -1", "treated as part"),
     ("torch.arange(width) < lengths[:, None]", "ids != 0", "comparing with 0"),
     ("states * mask[:, :, None]", "states", "out of the mean"),

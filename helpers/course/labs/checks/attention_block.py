@@ -25,6 +25,8 @@ SHAPES = [
     ([60, 7], 8, 4),
 ]
 _UNMASKED = "The padding is attended to. The mask has to reach the softmax."
+_OVERFLOW = "exp overflows, or every term underflows. Mask first, then subtract each row's largest score."
+_WRONG_AXIS = "The mask must hide keys, which lie along the last axis. Give it the shape (N, 1, 1, T)."
 TOLERANCE = Tolerance(2e-4, 1e-4)
 task = partial(Task, tolerance=TOLERANCE)
 
@@ -48,6 +50,18 @@ def _softmax_cases(rng: np.random.Generator) -> Cases:
         scores = numbers(rng, 2, 3) + torch.tensor(offsets)[:, None]
         yield Case("These scores are far from 0.", scores=scores, mask=mask)
     yield Case("A masked score is huge.", scores=numbers(rng, 2, 3).masked_fill(~mask, 1000), mask=mask)
+
+
+def _shifted_softmax(scores: Tensor, mask: Tensor, shift: Callable[..., Tensor], multiply: bool) -> Tensor:
+    terms = (scores - shift(scores)).exp()
+    terms = terms * mask if multiply else terms.where(mask, 0)
+    return terms / terms.sum(-1, keepdim=True)
+
+
+def _badly_masked(queries: Tensor, keys: Tensor, values: Tensor, mask: Tensor, axes: list[int]) -> Tensor:
+    for axis in axes:
+        mask = mask.unsqueeze(axis)
+    return right.masked_softmax(queries @ keys.mT / queries.shape[3] ** 0.5, mask) @ values
 
 
 def _attend_cases(rng: np.random.Generator) -> Cases:
@@ -75,11 +89,19 @@ def _norm_cases(rng: np.random.Generator) -> Cases:
     gain, shift = _weights(rng, 4)["first_norm"]
     yield Case("All of this vector's entries are equal.", states=torch.ones(2, 1, 4), gain=gain, shift=shift)
     yield Case("These entries are tiny.", states=numbers(rng, 2, 1, 4) / 1000, gain=gain, shift=shift)
+    tiny = numbers(rng, 2, 1, 4) / 1e6
+    yield Case("Here the 1e-12 under the root matters.", states=tiny, gain=gain, shift=shift)
 
 
 def _normed(states: Tensor, gain: Tensor, shift: Tensor, dim: int = -1, correction: int = 0) -> Tensor:
     spread = (states.var(dim, keepdim=True, correction=correction) + 1e-12).sqrt()
     return (states - states.mean(dim, keepdim=True)) / spread * gain + shift
+
+
+def _stale_residual(states: Tensor, mask: Tensor, weights: Weights, n_heads: int) -> Tensor:
+    attended = right.self_attention(states, mask, weights, n_heads)
+    middle = right.layer_norm(states + attended, *weights["first_norm"])
+    return right.layer_norm(states + right.feed_forward(middle, weights), *weights["second_norm"])
 
 
 TASKS = [
@@ -99,8 +121,19 @@ TASKS = [
                 lambda scores, mask: scores.softmax(-1) * mask,
             ),
             (
-                "exp overflows, or every term underflows. Subtract each row's largest unmasked score first.",
-                lambda scores, mask: (terms := scores.exp().where(mask, 0)) / terms.sum(-1, keepdim=True),
+                "A real score can be lower than the number that you fill in. Use minus infinity.",
+                lambda scores, mask: scores.where(mask, -1e9).softmax(-1),
+            ),
+            (
+                "Beside a huge score, float32 loses the log of the sum. Subtract the largest, then divide.",
+                lambda scores, mask: (
+                    (kept := scores.where(mask, -torch.inf)) - kept.logsumexp(-1, True)
+                ).exp(),
+            ),
+            *(
+                (_OVERFLOW, partial(_shifted_softmax, shift=shift, multiply=multiply))
+                for shift in (torch.zeros_like, torch.max, partial(torch.amax, dim=-1, keepdim=True))
+                for multiply in (False, True)
             ),
         ],
     ),
@@ -111,6 +144,11 @@ TASKS = [
         reference=right.attend,
         mistakes=[
             unmasked(right.attend),
+            *((_WRONG_AXIS, partial(_badly_masked, axes=axes)) for axes in ([], [1], [1, 3])),
+            (
+                "You divide by the root of the whole width. Use one head's width, d.",
+                lambda queries, *rest: right.attend(queries / queries.shape[1] ** 0.5, *rest),
+            ),
             ("The scores are not scaled. Divide by the square root of d.", partial(right.attend, scale=1)),
             (
                 "You divide by d. Divide by its square root.",
@@ -227,6 +265,8 @@ TASKS = [
             unmasked(right.block),
             ("The residual connection round the attention is missing.", partial(right.block, kept=(0, 1))),
             ("The residual connection round feed_forward is missing.", partial(right.block, kept=(1, 0))),
+            ("Add each step's input to its result, before normalising.", partial(right.block, kept=(0, 0))),
+            ("The second residual adds the result of step 1, and not the original states.", _stale_residual),
             (
                 "Each normalisation has its own gain and shift.",
                 with_argument(right.block, "weights", lambda w: dict(w, second_norm=w["first_norm"])),

@@ -66,7 +66,15 @@ def _padded_in_batches(id_lists: list[list[int]], size: int) -> list[list[int]]:
     return padded
 
 
+def _unless_a_list(function: Callable[..., Any], *arguments: Any) -> Any:
+    """The lab goes on to multiply by this result, which a list of rows would not survive."""
+    result = function(*arguments)
+    return "a list" if isinstance(result, list) else result
+
+
 def _text_fault(got: Any, expected: Any, id_lists: list[list[int]], *_: Any) -> str | None:
+    if got == "a list":
+        return "Return one tensor, and not a list. torch.stack joins rows."
     if same(got, expected, TOLERANCE):
         return None
     if np.shape(got) != np.shape(expected):
@@ -89,7 +97,9 @@ TASKS = [
             for advice, change in {
                 "The positions are not added.": lambda m: dict(m, positions=0 * m["positions"]),
                 "Positions count from 0.": lambda m: dict(m, positions=m["positions"][1:]),
-                "The segment's vector is not added.": lambda m: dict(m, segment=0 * m["segment"]),
+                'Add all of model["segment"], which is one vector.': lambda m: dict(
+                    m, segment=0 * m["segment"]
+                ),
             }.items()
         ],
     ),
@@ -131,6 +141,7 @@ TASKS = [
         points=4,
         cases=_text_cases,
         reference=right.text_vectors,
+        drive=_unless_a_list,
         fault=_text_fault,
         mistakes=[
             (
