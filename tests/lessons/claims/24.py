@@ -33,7 +33,7 @@ def claim_there_is_a_vector_for_each_word(n_encoded):
 
 
 def claim_the_example_has_names_to_compare(example_spans):
-    assert "Unesco" in set(example_spans["text"]) and example_spans["confidence"].between(0, 1).all()
+    assert "Unesco" in set(example_spans["text"]) and example_spans["confidence"].between(0.5, 1).all()
 
 
 def claim_over_a_linear_layer_each_head_beats_the_one_before(linear_scores):
