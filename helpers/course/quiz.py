@@ -7,7 +7,8 @@ from zlib import crc32
 
 import ipywidgets as widgets
 
-from helpers.visuals.explorer import CONTROLS, QUESTION, STATUS, WHOLE_LABEL, choice, textbox
+from helpers import typed
+from helpers.visuals.controls import CONTROLS, QUESTION, STATUS, WHOLE_LABEL, choice, textbox
 from helpers.visuals.markup import as_text, note
 
 Reply = tuple[bool | None, str]  # None where there is no answer to judge yet
@@ -46,12 +47,7 @@ class Question(widgets.VBox):
         return f"<p>{self.heading}</p>{f'<ul>{options}</ul>' if options else ''}{folded}"
 
     def _check(self, _button: object) -> None:
-        is_right, reason = self.judge()
-        if is_right is None:
-            self.reply.value = note(reason).html
-        else:
-            words = f"✓ Right. {reason}" if is_right else f"✗ Not quite. {reason} Try again."
-            self.reply.value = note(words, "good" if is_right else "bad").html
+        self.reply.value = spoken(*self.judge())
 
 
 class ChoiceQuestion(Question):
@@ -74,15 +70,17 @@ class ChoiceQuestion(Question):
 
 class NumberQuestion(Question):
     def build(self) -> list[widgets.ValueWidget]:
-        return [textbox("Your number", "", "260px")]
+        box = textbox("Your number", "", "260px")
+        box.on_msg(lambda _box, message, _buffers: message.get("event") == "submit" and self.button.click())
+        return [box]
 
     def judge(self) -> Reply:
         try:
-            typed = Fraction(self.controls[0].value.replace("−", "-").replace(" ", ""))
-        except (ValueError, ZeroDivisionError):
-            return None, "Type a number such as 1200, 0.25 or 1/4, with no comma and no % sign."
+            given = typed.number(self.controls[0].value)
+        except typed.NotUnderstoodError as problem:
+            return None, str(problem)
         for place, (value, reason) in enumerate([self.entry["number"], *self.entry["wrong"]]):
-            if abs(typed - Fraction(str(value))) <= Fraction(str(self.entry.get("tolerance", 0))):
+            if abs(given - Fraction(str(value))) <= Fraction(str(self.entry.get("tolerance", 0))):
                 return place == 0, reason
         return False, self.entry["hint"]
 
@@ -122,6 +120,14 @@ class Quiz(widgets.VBox):
             "text/plain": "\n".join(question.entry["ask"] for question in self.children),
             "text/html": "".join(question.still() for question in self.children),
         }
+
+
+def spoken(is_right: bool | None, reason: str) -> str:
+    """A reply as HTML."""
+    if is_right is None:
+        return note(reason).html
+    words = f"✓ Right. {reason}" if is_right else f"✗ Not quite. {reason} Try again."
+    return note(words, "good" if is_right else "bad").html
 
 
 def _kind_of(entry: dict[str, Any]) -> type[Question]:

@@ -1,5 +1,7 @@
 """An upload button whose file outlives the widget, since Run All makes a new one."""
 
+import re
+from collections.abc import Callable, Sequence
 from itertools import count
 from pathlib import Path, PureWindowsPath
 from typing import Any
@@ -7,53 +9,88 @@ from typing import Any
 import ipywidgets as widgets
 
 from helpers.files.atomic import write_whole
-from helpers.visuals.explorer import CONTROLS, STATUS, WRAPPING
-from helpers.visuals.markup import note
+from helpers.files.user_files import SIZE_LIMIT
+from helpers.visuals.controls import CONTROLS, STATUS, WRAPPING, choice
+from helpers.visuals.markup import Html, note
 
-# Jupyter's server drops a larger message before the kernel hears of it, so the limit can only be stated.
-_INVITATION = "No upload is chosen. The button takes a file of up to 10 MB. For a larger one, type its path."
+_LIMIT = f"{SIZE_LIMIT / 1e6:.0f} MB"
+_INVITATION = f"No upload is chosen. The button takes a file of up to {_LIMIT}."
+_SETTING = re.compile(r"\b(text|label|unlabelled|sheet|encoding|group|split|column|names|scheme)=")
 
 
 class Upload(widgets.VBox):
-    """Saves each uploaded file in `folder`, and remembers the latest across kernel restarts."""
+    """Saves each uploaded file in `folder`, and remembers the chosen one across kernel restarts.
 
-    def __init__(self, folder: str | Path) -> None:
-        self.folder = Path(folder).expanduser()
+    `check` reads a file as the lesson will. What it returns, or its error, is shown beside the button.
+    """
+
+    def __init__(self, folder: str | Path, check: Callable[[Path], object] | None = None) -> None:
+        self.folder, self.check = Path(folder).expanduser(), check
         self._record = self.folder / ".chosen"
+        self._arrived = bytearray()
         wide = {"width": "max-content"}
         self.picker = widgets.FileUpload(description="Upload a file", layout=wide)
         self.forget = widgets.Button(description="Stop using the upload", layout=wide)
+        self.earlier = choice("Or use", [])
         self.status = widgets.HTML().add_class(STATUS)
-        super().__init__([widgets.HBox([self.picker, self.forget], layout=WRAPPING), self.status])
+        super().__init__(
+            [widgets.HBox([self.picker, self.forget, self.earlier], layout=WRAPPING), self.status]
+        )
         self.add_class(CONTROLS)
-        self.picker.observe(self._receive, names="value")
+        # Jupyter drops a message of over 10 MB, so publius-access/upload.js sends a file in parts.
+        self.picker.add_class(f"publius-upload-{self.model_id}-{SIZE_LIMIT}")
+        self.on_msg(self._receive_part)
+        self.picker.observe(self._receive_whole, names="value")
+        self.earlier.observe(self._choose, names="value")
         self.forget.on_click(self._forget)
         self._refresh()
 
     @property
     def path(self) -> Path | None:
-        """The latest upload, unless it has since been forgotten or deleted."""
+        """The chosen upload, unless it has since been forgotten or deleted."""
         if not self._record.exists():
             return None
         path = self.folder / self._record.read_text(encoding="utf-8")
         return path if path.is_file() else None
 
-    def _receive(self, _change: object) -> None:
+    def _receive_whole(self, _change: object) -> None:
         for file in self.picker.value:
-            try:
-                self._save(file["name"], bytes(file["content"]))
-            except OSError as problem:  # an error raised in a callback is never shown
-                cause = problem.strerror or str(problem).removesuffix(".")
-                reason = f"{file['name']} was not saved: {cause}. Type its path instead."
-                self.status.value = note(reason, "bad").html
-            else:
-                self._refresh()
+            self._keep(file["name"], bytes(file["content"]))
         self.picker.value = ()  # or choosing the same file again would be no change, and go unheard
 
-    def _save(self, name: str, content: bytes) -> None:
-        path = _place_for(content, self.folder / PureWindowsPath(name).name)
-        write_whole(path, content)
-        write_whole(self._record, path.name)
+    def _receive_part(self, _widget: object, about: dict[str, Any], buffers: Sequence[bytes]) -> None:
+        name, size = about["name"], about["size"]
+        if about["offset"] == 0:
+            self._arrived.clear()
+        if size > SIZE_LIMIT:
+            self._refuse(name, f"it holds {size / 1e6:,.1f} MB, and the limit is {_LIMIT}. Save a part of it")
+        elif about["offset"] != len(self._arrived):
+            self._refuse(name, "it did not arrive whole. Upload it again")
+        else:
+            self._arrived += b"".join(buffers)
+            self._say(note(f"Receiving {name}: {len(self._arrived) / 1e6:.0f} of {size / 1e6:.0f} MB…"))
+            if len(self._arrived) == size:
+                content, self._arrived = bytes(self._arrived), bytearray()
+                self._keep(name, content)
+
+    def _keep(self, name: str, content: bytes) -> None:
+        try:
+            path = _place_for(content, self.folder / PureWindowsPath(name).name.lstrip("."))
+            write_whole(path, content)
+            write_whole(self._record, path.name)
+        except OSError as problem:  # an error raised in a callback is never shown
+            self._refuse(name, f"{problem.strerror or str(problem).removesuffix('.')}. Type its path instead")
+        else:
+            self._refresh()
+
+    def _refuse(self, name: str, cause: str) -> None:
+        still = f" {self.path.name} is still the chosen upload." if self.path else ""
+        self._say(note(f"{name} was not saved: {cause}.{still}", "bad"))
+
+    def _choose(self, change: Any) -> None:
+        if change.new:
+            write_whole(self._record, change.new)
+            self._refresh()
 
     def _forget(self, _button: object) -> None:
         self._record.unlink(missing_ok=True)
@@ -61,13 +98,38 @@ class Upload(widgets.VBox):
 
     def _refresh(self) -> None:
         path = self.path
+        others = sorted(each.name for each in self.folder.glob("[!.]*") if each.is_file() and each != path)
+        self.earlier.value = None
+        self.earlier.options = [("an earlier upload…", ""), *zip(others, others, strict=True)]
+        self.earlier.value, self.earlier.layout.display = "", None if others else "none"
         self.forget.disabled = path is None
-        saved = path and f"{path.name} is saved. Leave the path empty and choose Run All to use it."
-        self.status.value = (note(saved, "good") if saved else note(_INVITATION)).html
+        self._say(self._verdict(path) if path else note(_INVITATION))
+
+    def _verdict(self, path: Path) -> Html:
+        ready = f"{path.name} is saved. Leave the path empty and choose Run All to use it."
+        if self.check is None:
+            return note(ready, "good")
+        self._say(note(f"Checking {path.name}…"))
+        try:
+            return note(f"{ready} This is how it reads:", "good", code=_in_settings(self.check(path)))
+        except Exception as problem:
+            return note(
+                f"{path.name} is saved, but Run All would stop at it.\n{_in_settings(problem)}\n"
+                "Upload another file, or change a setting above and run this cell again.",
+                "bad",
+            )
+
+    def _say(self, view: Html) -> None:
+        self.status.value = view.html
 
     def _repr_mimebundle_(self, **options: Any) -> Any:
         still = "[upload button: run this cell to use it]"
         return super()._repr_mimebundle_(**options) | {"text/plain": still}
+
+
+def _in_settings(message: object) -> str:
+    """The readers' advice names their arguments. A lesson has a setting, in capitals, for each."""
+    return _SETTING.sub(lambda found: f"{found[1].upper()} = ", str(message))
 
 
 def _place_for(content: bytes, wanted: Path) -> Path:

@@ -1,7 +1,8 @@
 """Figures, HTML views and explorers."""
 
 from helpers.visuals.charts import bars, heatmap, histogram, lines, scatter, strips
-from helpers.visuals.explorer import Explorer, checkbox, choice, slider, textbox
+from helpers.visuals.controls import Stepper, checkbox, choice, slider, textbox
+from helpers.visuals.explorer import Explorer
 from helpers.visuals.markup import beside, downloads, note, pulls, shaded, table
 from helpers.visuals.picture import Picture
 from helpers.visuals.sketches import sketch
@@ -11,6 +12,7 @@ from helpers.visuals.trellis_explorer import TrellisExplorer, trellis_picture
 __all__ = [
     "Explorer",
     "Picture",
+    "Stepper",
     "TrellisExplorer",
     "bars",
     "beside",

@@ -1,41 +1,91 @@
 """Explorers: labelled controls above a view that redraws, and a still where there is no kernel."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
 import ipywidgets as widgets
 
-from helpers.visuals.markup import Html
+from helpers.typed import NotUnderstoodError
+from helpers.visuals.controls import (
+    CONTROLS,
+    QUESTION,
+    STATUS,
+    WHOLE_LABEL,
+    WRAPPING,
+    Stepper,
+    checkbox,
+    choice,
+    slider,
+    textbox,
+)
+from helpers.visuals.entry import Entry
+from helpers.visuals.markup import Html, note
 from helpers.visuals.picture import Picture
 
+# Programs import the controls from here too.
+__all__ = ["QUESTION", "WHOLE_LABEL", "Explorer", "View", "checkbox", "choice", "slider", "textbox"]
 View = Html | Picture
-WHOLE_LABEL = {"description_width": "initial"}
-WRAPPING = {"flex_flow": "row wrap"}
-# The classes by which publius-access/access.js finds our controls, and replies to read aloud.
-CONTROLS, QUESTION, STATUS = "publius-controls", "publius-question", "publius-status"
 
 
 class Explorer(widgets.VBox):
     """Calls `draw` with each control's value, by keyword, whenever one changes.
 
     `draw` returns a view, or a list of them: a Picture, a note, a table and so on.
+    If it raises, a message takes the view's place, and `failure` holds the error.
     """
 
     def __init__(
         self, draw: Callable[..., View | Sequence[View]], /, **controls: widgets.ValueWidget
     ) -> None:
         self.draw, self.controls = draw, controls
+        self.failure: Exception | None = None
         self.screen = widgets.HTML()
-        super().__init__([widgets.HBox(list(controls.values()), layout=WRAPPING), self.screen])
+        self.remark = widgets.HTML().add_class(STATUS)  # on a typed value that was not used as it stood
+        super().__init__(self.arrange())
         self.add_class(CONTROLS)
         self.redraw()
+        if self.failure:
+            raise self.failure  # the cell is still running, so its traceback can be seen
         for control in controls.values():
             control.observe(self.redraw, names="value")
 
+    def arrange(self) -> list[widgets.Widget]:
+        shown = [self.with_entry(control) for control in self.controls.values()]
+        return [widgets.HBox(shown, layout=WRAPPING), self.remark, self.screen]
+
+    def with_entry(self, control: widgets.ValueWidget) -> widgets.Widget:
+        """A slider beside a box for typing its value. Any other control is left as it is."""
+        if not isinstance(control, widgets.SelectionSlider | widgets.IntSlider):
+            return control
+        control.readout, control.layout.margin = False, "2px"
+        entry = Entry(control, self.tell, layout={"width": "76px", "flex": "none"})
+        pair = widgets.HBox([control, entry], layout={"margin": "0 16px 0 0", "max_width": "100%"})
+        return pair.add_class("publius-slider")
+
+    def tell(self, remark: str) -> None:
+        self.remark.value = note(remark, "bad").html if remark else ""
+
+    def values(self) -> dict[str, Any]:
+        return {name: control.value for name, control in self.controls.items()}
+
+    def views_at(self, values: Mapping[str, Any]) -> list[View]:
+        """What it shows for these values. The controls stay where they are."""
+        drawn = self.draw(**values)
+        return list(drawn) if isinstance(drawn, Sequence) else [drawn]
+
     def redraw(self, _change: object = None) -> None:
-        drawn = self.draw(**{name: control.value for name, control in self.controls.items()})
-        self.views = list(drawn) if isinstance(drawn, Sequence) else [drawn]
-        self.screen.value = "".join(f'<div style="line-height:1.4">{view.html}</div>' for view in self.views)
+        self.failure = None
+        self.tell("")
+        try:
+            for control in self.controls.values():
+                if isinstance(control, Stepper):
+                    control.max = control.end(self.values())
+            self.views = self.views_at(self.values())
+            self.screen.value = stacked(self.views)
+        except Exception as problem:  # an error raised in a callback is never shown
+            self.failure = None if isinstance(problem, NotUnderstoodError) else problem
+            self.views = [_apology(problem) if self.failure else note(str(problem), "bad")]
+            self.screen.value = stacked(self.views)
 
     def _repr_mimebundle_(self, **options: Any) -> Any:
         live = super()._repr_mimebundle_(**options)
@@ -47,36 +97,14 @@ class Explorer(widgets.VBox):
         return live | {"text/html": self.screen.value}
 
 
-def slider(label: str, values: Iterable[float], start: float | None = None) -> widgets.SelectionSlider:
-    """A slider over the given values, at the one nearest to `start`."""
-    # Rounding removes the dust that np.arange leaves, as in 0.30000000000000004.
-    stops = [round(value, 12) for value in values]
-    nearest = stops[0] if start is None else min(stops, key=lambda stop: abs(stop - start))
-    options = [(f"{stop:,g}", stop) for stop in stops]
-    return widgets.SelectionSlider(options=options, value=nearest, **_labelled(label, "440px"))
+def stacked(views: Sequence[View]) -> str:
+    return "".join(f'<div style="line-height:1.4">{view.html}</div>' for view in views)
 
 
-def choice(label: str, options: Iterable[Any] | Mapping[str, Any], start: Any = None) -> widgets.Dropdown:
-    """A menu of values, or of names that stand for values."""
-    menu = widgets.Dropdown(
-        options=list(options.items() if isinstance(options, Mapping) else options), **_labelled(label)
+def _apology(problem: Exception) -> Html:
+    return note(
+        "The explorer could not draw that. Try another value. If you have changed the lesson's code or its "
+        "variables, run the cells above again, and then this one. Python said:",
+        "bad",
+        code=f"{type(problem).__name__}: {problem}"[:500],
     )
-    if start is not None:
-        menu.value = start
-    return menu
-
-
-def textbox(label: str, text: str, width: str = "95%") -> widgets.Text:
-    return widgets.Text(text, **_labelled(label, width))
-
-
-def checkbox(label: str, ticked: bool = False) -> widgets.Checkbox:
-    return widgets.Checkbox(ticked, indent=False, **_labelled(label))
-
-
-def _labelled(label: str, width: str = "max-content") -> dict[str, Any]:
-    return {
-        "description": label,
-        "style": WHOLE_LABEL,
-        "layout": {"width": width, "margin": "2px 20px 2px 2px"},
-    }

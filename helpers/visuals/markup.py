@@ -25,7 +25,8 @@ class Html:
         return self.html
 
     def __repr__(self) -> str:
-        described = regex.sub(r'<img [^>]*alt="([^"]*)"[^>]*>', r" [figure: \1] ", self.html)
+        spoken = regex.sub(r'(?s)<div aria-hidden="true".*?</div>', "", self.html)
+        described = regex.sub(r'<img [^>]*alt="([^"]*)"[^>]*>', r" [figure: \1] ", spoken)
         return " ".join(unescape(regex.sub(r"<[^>]*>", " ", described)).split())
 
 

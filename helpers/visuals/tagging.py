@@ -46,17 +46,30 @@ def tagged(
             )
         return _cell(tag, f"background-color:{shade}")
 
-    columns = (
-        [column("", "", [_cell(name, "font-weight:bold;text-align:right") for name in rows])]
-        if any(rows)
-        else []
-    )
+    columns = []
     for place, token in enumerate(tokens):
         stack = [row[place] for row in rows.values()]
         columns.append(
             column(token, glosses[place] if glosses else "", [chip(tag, stack[0]) for tag in stack])
         )
-    return Html(f"<div>{''.join(columns)}</div>")
+    if not any(rows):
+        return Html(f"<div>{''.join(columns)}</div>")
+    margin = _row_names(list(rows), len(tokens), has_glosses=glosses is not None)
+    return Html(
+        f'<div style="overflow:hidden">{margin}<div style="overflow-x:auto">{"".join(columns)}</div></div>'
+    )
+
+
+def _row_names(names: list[str], n_lines: int, has_glosses: bool) -> str:
+    """The names once for every line that the sentence might wrap into. The spare ones are clipped."""
+    gap = 62 if has_glosses else 38  # pixels from the tags of one line to those of the next
+    stack = "<br>".join(map(as_text, names))
+    repeats = f'<b style="display:block;margin-top:{gap}px">{stack}</b>' * (n_lines - 1)
+    return (
+        f'<div style="float:left;padding:{gap - 3}px 7px 0;font-weight:bold;text-align:right;'
+        f'line-height:24px;white-space:nowrap">{stack}'
+        f'<div aria-hidden="true" style="height:0">{repeats}</div></div>'
+    )
 
 
 def _label(tag: str) -> str:

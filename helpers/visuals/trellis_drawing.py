@@ -10,6 +10,7 @@ from helpers.visuals.picture import BLUE, GREY, ORANGE
 
 Cell = tuple[int, int]  # (token, tag)
 _LEFT, _TOP, _COLUMN, _ROW, _WIDTH, _HEIGHT = 84, 92, 180, 84, 84, 50
+_LABEL_AT, _LABEL_WIDTH = 79, 46
 
 
 @dataclass
@@ -22,6 +23,7 @@ class Scene:
     current: Cell | None = None
     arrivals: Mapping[int, str] = field(default_factory=dict)  # labels of the edges into the current cell
     path: Sequence[Cell] = ()
+    digits: int = 1  # of the emissions
 
 
 def draw_scene(
@@ -45,12 +47,13 @@ def draw_scene(
     parts += [_edge((t - 1, j), (t, k), "#E2E2E2", 1) for t, k in cells if t for j in range(len(tags))]
     parts += [_edge(*step, ORANGE, 9, 'opacity="0.55"') for step in pairwise(sorted(scene.path))]
     if scene.current:
-        t = scene.current[0]
         parts += [
-            _edge((t - 1, j), scene.current, "black", 1.3, 'stroke-dasharray="5 4"') for j in scene.arrivals
+            _bent_edge(j, scene.current, "black", 1.3, 'stroke-dasharray="5 4"') for j in scene.arrivals
         ]
     for (t, k), j in scene.pointers.items():
-        parts.append(_edge((t - 1, j), (t, k), BLUE, 2.2, 'marker-start="url(#back)"'))
+        look = BLUE, 2.2, 'marker-start="url(#back)"'
+        is_labelled = (t, k) == scene.current and j in scene.arrivals
+        parts.append(_bent_edge(j, (t, k), *look) if is_labelled else _edge((t - 1, j), (t, k), *look))
     parts += [_box(cell, scene, emissions[cell[0]][cell[1]]) for cell in cells]
     if scene.current:
         parts += [_arrival(j, scene.current, label) for j, label in scene.arrivals.items()]
@@ -73,11 +76,24 @@ def _edge(source: Cell, target: Cell, colour: str, thickness: float, extra: str 
     return f'<line {ends} stroke="{colour}" stroke-width="{thickness}" {extra}/>'
 
 
-def _arrival(source_tag: int, target: Cell, label: str) -> str:
+def _bent_edge(source_tag: int, target: Cell, colour: str, thickness: float, extra: str) -> str:
+    """An edge that runs level as far as its label, which so stays in the row that it belongs to."""
     (x1, y1), (x2, y2) = _centre((target[0] - 1, source_tag)), _centre(target)
-    x, y = (x1 + x2) / 2, (y1 + y2) / 2
-    plate = f'x="{x - 22:.0f}" y="{y - 10:.0f}" width="44" height="20" rx="10"'
-    return f'<rect {plate} fill="white" stroke="{GREY}"/>' + svg.text(x, y + 4, label, 12)
+    fan, bend = 7 * (target[1] - source_tag), x1 + _LABEL_AT + _LABEL_WIDTH // 2
+    route = f"{x1 + _WIDTH // 2},{y1} {bend},{y1} {x2 - _WIDTH // 2},{y2 - fan}"
+    return f'<polyline points="{route}" fill="none" stroke="{colour}" stroke-width="{thickness}" {extra}/>'
+
+
+def _arrival(source_tag: int, target: Cell, label: str) -> str:
+    x, y = _centre((target[0] - 1, source_tag))
+    plate = f'x="{x + _LABEL_AT - _LABEL_WIDTH // 2}" y="{y - 10}" width="{_LABEL_WIDTH}" height="20" rx="8"'
+    words = _fitted(x + _LABEL_AT, y + 4, label, 12, _LABEL_WIDTH - 4)
+    return f'<rect {plate} fill="white" stroke="{GREY}"/>{words}'
+
+
+def _fitted(x: int, y: int, words: str, size: int, room: int, colour: str = "black", extra: str = "") -> str:
+    """Text that shrinks to fit. A digit is about 0.62 of the font's size wide."""
+    return svg.text(x, y, words, min(size, int(room / (0.62 * max(len(words), 1)))), colour, extra)
 
 
 def _box(cell: Cell, scene: Scene, emission: float) -> str:
@@ -90,6 +106,6 @@ def _box(cell: Cell, scene: Scene, emission: float) -> str:
     return (
         f'<rect x="{x - _WIDTH // 2}" y="{y - _HEIGHT // 2}" width="{_WIDTH}" height="{_HEIGHT}" rx="9" '
         f'fill="{fill}" stroke="{outline}" stroke-width="{thickness}"/>'
-        + svg.text(x, y - 1, scene.values.get(cell, ""), 18, extra='font-weight="bold"')
-        + svg.text(x, y + 17, f"emission {number(emission, 1)}", 10, "#444444")
+        + _fitted(x, y - 1, scene.values.get(cell, ""), 18, _WIDTH - 10, extra='font-weight="bold"')
+        + _fitted(x, y + 17, f"emission {number(emission, scene.digits)}", 10, _WIDTH + 6, "#444444")
     )

@@ -7,13 +7,16 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from helpers import trellis
-from helpers.visuals.explorer import WHOLE_LABEL, WRAPPING, Explorer, choice
+from helpers.visuals.controls import WRAPPING, Stepper, choice
+from helpers.visuals.entry import Entry
+from helpers.visuals.explorer import Explorer
 from helpers.visuals.markup import Html, as_text, note, number
 from helpers.visuals.picture import BLUE
 from helpers.visuals.trellis_drawing import Scene, draw_scene
 from helpers.visuals.trellis_steps import Step, Walkthrough
 
 _MOST_LISTED = 27
+LARGEST_SCORE = 1000  # either way. Far beyond it, floats can no longer tell the paths apart.
 
 
 def trellis_picture(
@@ -71,35 +74,44 @@ class TrellisExplorer(Explorer):
             for names, scores in zip(labels, self.given, strict=True)
         ]
         self.mode = choice("Show", modes)
-        last_step = self._walkthrough().last_step
-        self.position = widgets.IntSlider(
-            step, max=last_step(modes[0]), description="Step", style=WHOLE_LABEL
-        )
-        self.mode.observe(lambda change: setattr(self.position, "max", last_step(change.new)), names="value")
+        self.position = Stepper("Step", self._walkthrough().last_step, first=0, start=step)
         every_box = [box for grid in self.boxes for row in grid for box in row]
         scores = {f"score_{place}": box for place, box in enumerate(every_box)}
         super().__init__(self._draw, step=self.position, mode=self.mode, **scores)
 
+    def arrange(self) -> list[widgets.Widget]:
         stepping = [
             _button("◀ Back", lambda: self._move(-1)),
             _button("Next ▶", lambda: self._move(1)),
-            self.position,
+            self.with_entry(self.position),
+            *([self.mode] if len(self.mode.options) > 1 else []),
         ]
+        emissions, transitions, start = (
+            [widgets.HBox([self._entry(box) for box in row]) for row in grid] for grid in self.boxes
+        )
         editors = [
-            widgets.VBox(
-                [widgets.HTML(f"<b>{title}</b>"), *map(widgets.HBox, grid)], layout={"margin": "0 20px 0 0"}
-            )
-            for title, grid in zip(["Emissions", "Transitions", "Start scores"], self.boxes, strict=True)
+            widgets.VBox([widgets.HTML(f"<b>{title}</b>"), *rows], layout={"margin": "0 12px 0 0"})
+            for title, rows in {
+                "Emissions": emissions,
+                "Start scores and transitions": start + transitions,
+            }.items()
         ]
-        self.children = [
-            widgets.HBox([*stepping, self.mode] if len(modes) > 1 else stepping, layout=WRAPPING),
-            self.screen,
-            widgets.HBox(editors, layout=WRAPPING),
-            _button("Reset the scores", self._reset),
-        ]
+        lines = [widgets.HBox(stepping, layout=WRAPPING), self.screen, self.remark]
+        for line in lines:
+            line.layout.width = "calc(100% - 4px)"
+        self.remark.layout.order = "1"  # at the foot, so that no box moves when it appears
+        self.layout = WRAPPING | {"align_items": "flex-end"}
+        return [*lines, widgets.HBox(editors, layout=WRAPPING), _button("Reset the scores", self._reset)]
+
+    def _entry(self, box: widgets.BoundedFloatText) -> Entry:
+        look = {"layout": {"width": "122px"}, "style": {"description_width": "60px"}}
+        return Entry(box, self.tell, description=box.description, **look).add_class("publius-score")
 
     def _move(self, by: int) -> None:
+        before = self.position.value
         self.position.value += by
+        if self.position.value == before:
+            self.tell(f"This is the {'last' if by > 0 else 'first'} step.")
 
     def _reset(self) -> None:
         for grid, scores in zip(self.boxes, self.given, strict=True):
@@ -115,42 +127,54 @@ class TrellisExplorer(Explorer):
     def _draw(self, step: int, mode: str, **_scores: float) -> Html:
         walkthrough = self._walkthrough()
         now = walkthrough.step(mode, step)
+        now.scene.digits = walkthrough.digits
         picture = draw_scene(now.scene, self.tokens, self.glosses, self.tags, walkthrough.emissions.tolist())
-        told = note(now.scene.story, "info").html + (now.working.html if now.working else "")
-        column = "display:inline-block;vertical-align:top"
+        story, working = note(now.scene.story, "info").html, now.working.html if now.working else ""
+        ranking = self._ranking(walkthrough, now, with_shares=mode != "max")
+        column = "display:inline-block;vertical-align:top;max-width:100%"
+        # The least height keeps the score boxes from jumping between steps.
         return Html(
-            f'<div style="{column};width:500px;max-width:100%;min-height:500px;margin-right:16px">'
-            f"{picture.html}{told}</div>"
-            f'<div style="{column}">{self._ranking(walkthrough, now, with_shares=mode != "max")}</div>'
+            f'<div style="{column};width:500px;min-height:380px;margin-right:12px">'
+            f"{picture.html}{story}</div>"
+            f'<div style="{column};width:396px;overflow-x:auto">'
+            f'{ranking}<div style="clear:left">{working}</div></div>'
         )
 
     def _ranking(self, walkthrough: Walkthrough, now: Step, with_shares: bool) -> str:
-        ranked = trellis.ranked_paths(*walkthrough.scores)
+        ranked = walkthrough.ranked()
         log_z = trellis.forward(*walkthrough.scores).log_z
-        rows = [
-            f"{'':3} {'path':{len(self._spell(ranked[0][0]))}} {'score':>6}" + " probability" * with_shares
-        ]
-        for rank, (path, score) in enumerate(ranked[:_MOST_LISTED], start=1):
+        listed = ranked[:_MOST_LISTED]
+        scores = [number(score, walkthrough.digits) for _, score in listed]
+        width, totals = max(5, *map(len, scores)), [score for _, score in ranked]
+        rows = []
+        for (path, score), spelt in zip(listed, scores, strict=True):
+            rank = f"{totals.index(score) + 1:2}{'=' if totals.count(score) > 1 else '.'}"
             line = (
-                f"{rank:2}. {self._spell(path)} {number(score, 1):>6}"
-                + f"{np.exp(score - log_z):12.4f}" * with_shares
+                f"{rank} {self._spell(path)} {spelt:>{width}}" + f" {np.exp(score - log_z):.4f}" * with_shares
             )
             style = f"font-weight:bold;background-color:{BLUE}26" if now.counts(path) else "opacity:0.6"
             rows.append(f'<span style="{style}">{as_text(line)}</span>')
         if len(ranked) > _MOST_LISTED:
             rows.append(f"and {len(ranked) - _MOST_LISTED} more")
+        top = f"    {'path':{len(self._spell(ranked[0][0]))}} {'score':>{width}}" + "  prob." * with_shares
+        half = (len(rows) + 1) // 2
+        look = "float:left;margin:0 14px 6px 0;white-space:pre;font:12px/15px monospace"
+        columns = (
+            f'<div style="{look}">{"<br>".join([top, *part])}</div>' for part in (rows[:half], rows[half:])
+        )
         heading = now.heading.format(sum(now.counts(path) for path, _ in ranked))
-        lines = "".join(f'<div style="white-space:pre">{row}</div>' for row in rows)
-        font = "font-family:monospace;font-size:12px;line-height:16px"
-        return f'<b>{heading}</b><div style="{font}">{lines}</div>'
+        return (
+            f'<div><b>{heading}</b> <span style="opacity:0.7">(= marks a tie)</span></div>{"".join(columns)}'
+        )
 
     def _spell(self, path: Sequence[int]) -> str:
         return " ".join(self.tags[k].ljust(max(map(len, self.tags))) for k in path)
 
 
-def _score_box(label: str, score: float) -> widgets.FloatText:
-    look = {"layout": {"width": "126px"}, "style": {"description_width": "62px"}}
-    return widgets.FloatText(float(score), step=0.1, description=label, **look)
+def _score_box(label: str, score: float) -> widgets.BoundedFloatText:
+    """It holds the score, which the learner types into an Entry."""
+    bound = max(LARGEST_SCORE, abs(float(score)))
+    return widgets.BoundedFloatText(float(score), min=-bound, max=bound, description=label)
 
 
 def _button(label: str, act: Callable[[], None]) -> widgets.Button:

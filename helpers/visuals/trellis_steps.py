@@ -8,8 +8,11 @@ import numpy as np
 import pandas as pd
 
 from helpers import trellis
+from helpers.visuals.entry import MOST_DECIMALS
 from helpers.visuals.markup import Html, number, table
 from helpers.visuals.trellis_drawing import Cell, Scene
+
+_UNITS = 10**6  # in whole millionths sums are exact, so what ties on paper ties here
 
 
 @dataclass
@@ -34,6 +37,17 @@ class Walkthrough:
         self.words, self.tags = words, tags
         self.scores = self.emissions, self.transitions, self.start = emissions, transitions, start
         self.cells = list(product(range(len(words)), range(len(tags))))
+        self._exact = [np.round(np.asarray(scores) * _UNITS) for scores in self.scores]
+        every = np.concatenate(self._exact, axis=None)
+        # As many decimals as any score has, so that the sums on show are true.
+        self.digits = next(
+            (n for n in range(1, MOST_DECIMALS) if not (every % (_UNITS / 10**n)).any()), MOST_DECIMALS
+        )
+
+    def ranked(self) -> list[tuple[list[int], float]]:
+        """Every path, best first. As in Viterbi, a tie goes to the earlier tag, from the last word back."""
+        paths = sorted(trellis.ranked_paths(*self._exact), key=lambda each: (-each[1], each[0][::-1]))
+        return [(path, score / _UNITS) for path, score in paths]
 
     def step(self, mode: str, step: int) -> Step:
         if step == 0:
@@ -46,15 +60,16 @@ class Walkthrough:
         return len(self.cells) + {"max": len(self.words), "sum": 1, "marginals": 0}[mode]
 
     def _viterbi(self, step: int) -> Step:
-        path, score, best, back = trellis.viterbi(*self.scores)
-        done = self.cells[:step]
+        path, _, units, back = trellis.viterbi(*self._exact)
+        best, done = units / _UNITS, self.cells[:step]
         scene = Scene(
             "",
-            {cell: number(best[cell], 1) for cell in done},
+            {cell: self._score(best[cell]) for cell in done},
             {cell: int(back[cell]) for cell in done if cell[0]},
         )
         if step <= len(self.cells):
-            working = self._fill(scene, done[-1], best, 1, int(back[done[-1]]))
+            t, k = done[-1]
+            working = self._fill(scene, (t, k), best, self.digits, _best(units[t - 1] + self._exact[1][:, k]))
             return Step(
                 scene,
                 "{} paths not yet discarded",
@@ -63,18 +78,16 @@ class Walkthrough:
             )
         t = self.last_step("max") - step
         scene.path = list(enumerate(path))[t:]
+        score = self._score(best[-1].max())
         if t == len(path) - 1:
-            scene.story = (
-                f"The best score in the last column is {number(score, 1)}, at {self._name((t, path[t]))}."
-            )
+            scene.story = f"The best score in the last column is {score}, at {self._name((t, path[t]))}."
+            scene.story += self._tie(_best(units[-1]))
         else:
             scene.story = (
                 f"The back pointer of {self._name((t + 1, path[t + 1]))} leads to {self._name((t, path[t]))}."
             )
         if t == 0:
-            scene.story += (
-                f" The best path is {' '.join(self.tags[k] for k in path)}, with score {number(score, 1)}."
-            )
+            scene.story += f" The best path is {self._path(path)}, with score {score}.{self._rivals()}"
         return Step(scene, "The best path", lambda other: other == path)
 
     def _forward(self, step: int) -> Step:
@@ -103,24 +116,25 @@ class Walkthrough:
         )
 
     def _fill(
-        self, scene: Scene, cell: Cell, filled: trellis.Table, digits: int, winner: int | None = None
+        self, scene: Scene, cell: Cell, filled: trellis.Table, digits: int, winners: Sequence[int] = ()
     ) -> Html | None:
-        """Tell how `cell` gets its value: by the best arrival if there is a winner, else by all of them."""
+        """Tell how `cell` gets its value: by the best arrival if there are winners, else by all of them."""
         t, k = scene.current = cell
-        result = f"Adding the emission, {number(self.emissions[cell], 1)}, "
+        result = f"Adding the emission, {self._score(self.emissions[cell])}, "
         result += f"gives {number(filled[cell], digits)}."
         if t == 0:
-            scene.story = f"{self._name(cell)}: the start score is {number(self.start[k], 1)}. {result}"
+            scene.story = f"{self._name(cell)}: the start score is {self._score(self.start[k])}. {result}"
             return None
         totals = filled[t - 1] + self.transitions[:, k]
-        scene.arrivals = {j: number(total, min(digits, 2)) for j, total in enumerate(totals)}
-        if winner is None:
-            arrival = f"the log-sum-exp of the candidates is {number(np.logaddexp.reduce(totals), digits)}"
-        else:
+        shown_digits = max(self.digits, min(digits, 2))
+        scene.arrivals = {j: number(total, shown_digits) for j, total in enumerate(totals)}
+        if winners:
             arrival = (
-                f"the best candidate comes from {self.tags[winner]} with {number(totals[winner], digits)}"
+                f"the best candidate comes from {self.tags[winners[0]]} with {self._score(totals.max())}"
             )
-        scene.story = f"{self._name(cell)}: {arrival}. {result}"
+        else:
+            arrival = f"the log-sum-exp of the candidates is {number(np.logaddexp.reduce(totals), digits)}"
+        scene.story = f"{self._name(cell)}: {arrival}.{self._tie(winners)} {result}"
         working = pd.DataFrame(
             {
                 "score so far": filled[t - 1],
@@ -129,10 +143,31 @@ class Walkthrough:
             },
             index=pd.Index(list(self.tags), name="from"),
         )
-        return table(working, digits, highlight=[] if winner is None else [self.tags[winner]])
+        return table(working, digits, highlight=[self.tags[j] for j in winners[:1]])
 
     def _through(self, cell: Cell, scene: Scene, working: Html | None = None) -> Step:
         return Step(scene, "{} paths through this cell", lambda path: path[cell[0]] == cell[1], working)
 
+    def _tie(self, winners: Sequence[int]) -> str:
+        if len(winners) < 2:
+            return ""
+        return f" {' and '.join(self.tags[k] for k in winners)} tie, and a tie goes to the higher row."
+
+    def _rivals(self) -> str:
+        (_, top), *others = self.ranked()
+        tied = [self._path(path) for path, score in others if score == top]
+        more = f" and {len(tied) - 1} more" if len(tied) > 1 else ""
+        return f" It ties with {tied[0]}{more}." if tied else ""
+
+    def _score(self, score: float) -> str:
+        return number(score, self.digits)
+
+    def _path(self, path: Sequence[int]) -> str:
+        return " ".join(self.tags[k] for k in path)
+
     def _name(self, cell: Cell) -> str:
         return f"{self.tags[cell[1]]} at “{self.words[cell[0]]}”"
+
+
+def _best(scores: trellis.Table) -> list[int]:
+    return np.flatnonzero(scores == scores.max()).tolist()

@@ -43,3 +43,10 @@ def test_a_new_answer_clears_the_old_reply():
 def test_the_still_shows_questions_and_does_not_give_away_the_order():
     still = Quiz([CHOICE, ORDER])._repr_mimebundle_()["text/html"]
     assert "Is &lt;b&gt; a tag?" in still and "<li>two</li><li>one</li>" in still
+
+
+def test_enter_in_the_box_checks_the_answer():
+    (question,) = Quiz([NUMBER]).children
+    question.controls[0].value = "1/4"
+    question.controls[0]._handle_custom_msg({"event": "submit"}, [])
+    assert "✓" in question.reply.value

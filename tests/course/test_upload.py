@@ -3,6 +3,7 @@ from datetime import UTC, datetime
 import pytest
 
 from helpers.course.upload import Upload
+from helpers.files import read_table
 
 
 @pytest.fixture
@@ -76,3 +77,27 @@ def test_a_failure_to_save_is_shown_with_the_name_as_typed(tmp_path):
 def test_the_stored_output_names_no_file(folder):
     send(upload := Upload(folder), "private.csv", b"one")
     assert "private" not in str(upload._repr_mimebundle_())
+
+
+def send_part(upload, size, offset, part):
+    upload._handle_custom_msg({"name": "a.csv", "size": size, "offset": offset}, [memoryview(part)])
+
+
+def test_a_file_comes_in_parts_and_a_broken_one_changes_nothing(folder):
+    upload = Upload(folder)
+    for offset, part in [(0, b"lo"), (0, b"ab"), (2, b"c")]:
+        send_part(upload, 3, offset, part)
+    for size, offset, words in [(9, 4, "did not arrive whole"), (300_000_000, 0, "the limit is 250 MB")]:
+        send_part(upload, size, offset, b"x")
+        assert words in upload.status.value and "a.csv is still the chosen" in upload.status.value
+    assert upload.path.read_bytes() == b"abc"
+
+
+def test_a_file_is_checked_at_once_and_an_earlier_one_can_be_chosen_again(folder):
+    upload = Upload(folder, check=lambda path: read_table(path).summary)
+    send(upload, "clear.csv", b"text,label\nfine,good\n")
+    assert "good (1)" in upload.status.value
+    send(upload, "unclear.csv", b"a,b,c\nx y,z w,p q\nx z,z q,p r\n")
+    assert "would stop" in upload.status.value and "TEXT = " in upload.status.value
+    upload.earlier.value = "clear.csv"
+    assert Upload(folder).path.name == "clear.csv" and (folder / "unclear.csv").exists()

@@ -1,7 +1,7 @@
 """Lesson 25: what the prose says of each group."""
 
 QUOTED = {
-    "falls from 0.96 there to 0.83": "models['pretrained'].best_score_, later.pretrained.eq(later.label).mean()",
+    "falls from 0.96": "models['pretrained'].best_score_",
     "gets 0.29, when every other visitor gets 0.98": "np.sort(by_country.iloc[:, 0])[:2]",
 }
 
