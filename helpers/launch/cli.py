@@ -12,6 +12,8 @@ from pathlib import Path
 from helpers.launch import predict
 
 FIRST_LESSON = "00_start_here.ipynb"
+# The copy that pip installs stays as it was when a checkout is updated, so this one comes first.
+EXTENSIONS = Path(__file__).resolve().parents[1] / "visuals"
 NBGRADER = "nbgrader>=0.9.6,<0.10"
 
 
@@ -46,6 +48,7 @@ def lab(arguments: list[str]) -> None:
         fetch = subprocess.Popen(command, stdin=subprocess.DEVNULL)
     try:
         start = [f"--ServerApp.root_dir={folder}", f"--LabApp.default_url=/lab/tree/{FIRST_LESSON}"]
+        start.append(f"--LabApp.extra_labextensions_path={EXTENSIONS}")
         LabApp.launch_instance([*start, *options])
     finally:
         if fetch:
