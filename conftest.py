@@ -1,6 +1,5 @@
 """Adds closing checks to each lesson that nbval runs, says when it runs, and handles missing downloads."""
 
-import ast
 import os
 import re
 from collections import defaultdict
@@ -15,6 +14,7 @@ from nbval.plugin import IPyNbCell, IPyNbFile
 from helpers import pretrained
 from helpers.datasets import corpora
 from helpers.pretrained.vector_cache import FOLDER_VARIABLE
+from scripts.lesson_needs import required_corpora, required_models
 
 RULES = Path(__file__).parent / "tests" / "lessons"
 QUICK_LESSON = "00_start_here.ipynb"  # it is cheap, and has an explorer, an exercise and a quiz
@@ -24,6 +24,8 @@ LONGEST_FILES = {
     "17_real_taggers.ipynb",
     "test_kept_notebooks.py",
     "test_tasks.py",
+    "test_live_book.py",
+    "test_learners_days.py",
 }
 
 
@@ -50,7 +52,7 @@ def pytest_runtest_setup(item):
     models = [name for mark in item.iter_markers("models") for name in mark.args]
     if isinstance(item, IPyNbCell):
         stop_without(missing_corpora(item.parent), item, "publius data")
-        models += required_models(item.parent)
+        models += required_models(item.parent.nb)
     stop_without(pretrained.missing(models), item, "publius data --models")
 
 
@@ -95,18 +97,6 @@ def closing_checks(notebook, first_number):
     ]
 
 
-def calls_of(function, notebook):
-    code = "\n".join(cell.source for cell in notebook.nb.cells if cell.cell_type == "code")
-    return re.findall(rf"{re.escape(function)}\((.*?)\)", code, re.DOTALL)
-
-
-@cache
-def required_models(notebook):
-    names = re.findall(r"pretrained\.([A-Z]+)", " ".join(calls_of("pretrained.require", notebook)))
-    return [getattr(pretrained, name) for name in names]
-
-
 @cache
 def missing_corpora(notebook):
-    calls = calls_of("corpora.require", notebook)
-    return corpora.missing([name for call in calls for name in ast.literal_eval(f"[{call}]")])
+    return corpora.missing(required_corpora(notebook.nb))

@@ -20,6 +20,8 @@ smartquotes = False  # the text stays as it is in the notebooks
 html_theme = "furo"
 html_static_path = ["static", str(files("fontpkg_hind_siliguri") / "files")]
 html_css_files = ["book.css"]
+html_js_files = ["live.js"]
+templates_path = ["templates"]
 html_copy_source = html_show_copyright = html_use_index = False
 _FONTS = {
     "font-stack": "Bangla, system-ui, sans-serif",

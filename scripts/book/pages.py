@@ -2,6 +2,7 @@
 
 import re
 import shutil
+from collections.abc import Mapping
 from pathlib import Path
 
 import nbformat
@@ -9,7 +10,11 @@ from nbformat import NotebookNode
 
 from helpers.course.exercises import NOT_ATTEMPTED
 from helpers.course.lab_copies import PROJECT, learners_copy
+from helpers.course.lesson import Lesson
 from helpers.paths import LABS
+
+from .forms import STILL, TYPED_STILL, caption, explorer_form, quiz_form
+from .frames import Film, takes_text
 
 PARTS = {
     "Before you begin": range(1),
@@ -18,23 +23,43 @@ PARTS = {
     "Part III: your own data": range(20, 22),
     "Part IV: pretrained models": range(22, 100),
 }
-_STILL = '<p class="still">A still of an explorer. Run this lesson in JupyterLab to use its controls.</p>'
 _UNSOLVED = (
     "*This page shows the lab's empty functions, with the results that a finished one gives. "
     "To do the lab, open it in JupyterLab.*"
 )
 
 
-def write_pages(notebooks: Path, pages: Path) -> None:
+def film_name(lesson: str, place: int) -> str:
+    return f"{lesson}-{place}"
+
+
+def write_pages(notebooks: Path, pages: Path, films: Mapping[str, Mapping[int, Film]]) -> None:
     pages.mkdir()
     lessons = sorted(notebooks.glob("[0-9][0-9]_*.ipynb"))
     for path in lessons:
-        _write_page(nbformat.read(path, as_version=4), pages / path.name)
+        notebook = nbformat.read(path, as_version=4)
+        _add_forms(notebook, path.stem, films.get(path.stem, {}))
+        _write_page(notebook, pages / path.name)
     labs = _write_labs(notebooks, pages) if (notebooks / "labs").is_dir() else []
     # The terms are small headings for JupyterLab's sake, but Sphinx allows no level to be skipped.
     terms = re.sub(r"(?m)^### ", "## ", (notebooks / "glossary.md").read_text(encoding="utf-8"))
     (pages / "glossary.md").write_text(terms, encoding="utf-8")
     (pages / "index.md").write_text(_contents(lessons, labs), encoding="utf-8")
+
+
+def _add_forms(notebook: NotebookNode, lesson: str, films: Mapping[int, Film]) -> None:
+    for place, cell in enumerate(notebook.cells):
+        if not cell.get("outputs") or not (shown := cell.outputs[-1].get("data")):
+            continue
+        if cell.source.endswith("lesson.quiz()"):
+            shown["text/html"] = quiz_form(Lesson(int(lesson[:2])).quiz())
+        elif place in films and "text/html" in shown:
+            shown["text/html"] = explorer_form(film_name(lesson, place), films[place], shown["text/html"])
+        elif shown["text/plain"].startswith("[explorer:"):
+            words = caption(TYPED_STILL if takes_text(cell) else STILL)
+            cell.outputs.append(nbformat.v4.new_output("display_data", {"text/html": words}))
+        elif shown["text/plain"].startswith("[upload button:"):
+            shown["text/html"] = "<p><i>In JupyterLab, a button for uploading your file appears here.</i></p>"
 
 
 def _write_labs(notebooks: Path, pages: Path) -> list[str]:
@@ -67,8 +92,6 @@ def _prepare_outputs(cell: NotebookNode) -> None:
                 "<a [^>]*>|</a>|Click to download:<br>", "", output.data["text/html"]
             )
         kept.append(output)
-        if text.startswith("[explorer:"):
-            kept.append(nbformat.v4.new_output("display_data", {"text/html": _STILL}))
     cell.outputs = kept
     # MyST-NB takes a picture's description from its cell, where JupyterLab takes it from the output.
     descriptions = [output.get("metadata", {}).get("image/png", {}).get("alt") for output in kept]

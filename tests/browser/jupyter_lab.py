@@ -13,12 +13,12 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import psutil
-from playwright.sync_api import expect
-
-from helpers import visuals
+import pytest
+from playwright.sync_api import Error, expect
 
 PATIENCE = 180  # seconds; only a failure waits this long
-LAPTOP = {"width": 1280, "height": 720}
+expect.set_options(timeout=PATIENCE * 1000)
+LAPTOP = {"width": 1366, "height": 768}
 LOCAL_ONLY = [
     "--ip=127.0.0.1",
     "--LabApp.extension_manager=readonly",
@@ -26,10 +26,25 @@ LOCAL_ONLY = [
 ]
 
 
-def launch_browser(playwright):
-    """The system's Chromium, or else its Chrome. Playwright's own downloads are never used."""
+def required(program, found):
+    """A missing program is a skip, or a failure under CI=true."""
+    if not found:
+        stop = pytest.fail if os.environ.get("CI") == "true" else pytest.skip
+        stop(f"This test needs {program}, which is not installed.")
+    return found
+
+
+def launch_browser(playwright, name="chromium"):
+    """The system's own Chromium (or else its Chrome), or its Firefox. Playwright downloads nothing."""
+    if name == "firefox":
+        path = required("Firefox", shutil.which("firefox-esr") or shutil.which("firefox"))
+        return playwright.firefox.launch(executable_path=path, channel="moz-firefox")
     chromium = shutil.which("chromium")
-    return playwright.chromium.launch(executable_path=chromium, channel=None if chromium else "chrome")
+    try:
+        return playwright.chromium.launch(executable_path=chromium, channel=None if chromium else "chrome")
+    except Error:
+        required("Chromium or Chrome", chromium)
+        raise
 
 
 @dataclass
@@ -37,6 +52,12 @@ class Server:
     url: str
     token: str
     lessons: Path
+    settings: dict
+
+    def trust(self, notebook):
+        """Sign it, as JupyterLab does when a learner saves their own run."""
+        command = [sys.executable, "-c", "import nbformat.sign as s; s.TrustNotebookApp.launch_instance()"]
+        subprocess.run([*command, notebook], env=os.environ | self.settings, check=True)
 
 
 @contextmanager
@@ -46,13 +67,11 @@ def running_lab(home):
     places += ["JUPYTERLAB_SETTINGS_DIR", "JUPYTERLAB_WORKSPACES_DIR"]
     own = {name: str(home / name.lower()) for name in places}
     settings = Path(own["JUPYTERLAB_SETTINGS_DIR"], "@jupyterlab", "apputils-extension")
-    settings.mkdir(parents=True)
+    settings.mkdir(parents=True, exist_ok=True)
     (settings / "notification.jupyterlab-settings").write_text(json.dumps({"fetchNews": "false"}))
 
     command = [sys.executable, "-m", "helpers.launch.cli", "lab", str(home / "lessons"), "--no-data"]
     command += ["--no-browser", "--allow-root", f"--port={_free_port()}", *LOCAL_ONLY]
-    # The course's extension as it is now: the installed copy dates from the last install.
-    command += [f"--LabApp.extra_labextensions_path={Path(visuals.__file__).parent}"]
     log = home / "server.log"
     with log.open("w") as output:
         process = psutil.Popen(
@@ -60,7 +79,7 @@ def running_lab(home):
         )
     try:
         about = _await_server(process, Path(own["JUPYTER_RUNTIME_DIR"]), log)
-        yield Server(about["url"], about["token"], home / "lessons")
+        yield Server(about["url"], about["token"], home / "lessons", own)
     finally:
         _stop(process)
 
@@ -92,6 +111,14 @@ def _stop(process):
             member.kill()
 
 
+def enter(box, text):
+    """Replace what a box holds, key by key, and press Enter."""
+    box.click()
+    box.press("ControlOrMeta+a")
+    box.press_sequentially(text)
+    box.press("Enter")
+
+
 class LessonPage:
     """One lesson, by its number, or one lab, by its name, in a tab and a workspace of its own."""
 
@@ -103,11 +130,53 @@ class LessonPage:
         self.page = browser.new_page(viewport=LAPTOP)
         self.page.set_default_timeout(PATIENCE * 1000)
         self.keyboard = self.page.keyboard
+        self.script_errors = []
+        self.page.on("pageerror", lambda error: self.script_errors.append(error.stack or error.message))
         self.page.goto(f"{server.url}lab/workspaces/{number}/tree/{self.address}?token={server.token}")
         self.notebook = self.page.locator(".jp-Notebook")
         self.cells = self.notebook.locator(".jp-Cell")
         self.outputs = self.notebook.locator(".jp-OutputArea-output")
         self.page.locator("#jp-main-statusbar").get_by_text(re.compile(r"\| Idle")).wait_for()
+
+    def restart(self):
+        self.choose("Kernel", "Restart Kernel…")
+        self.page.locator(".jp-Dialog .jp-mod-accept").click()
+
+    def save(self):
+        before = self.path.stat().st_mtime_ns
+        self.choose("File", "Save Notebook")
+        deadline = time.monotonic() + PATIENCE
+        while self.path.stat().st_mtime_ns == before and time.monotonic() < deadline:
+            self.page.wait_for_timeout(100)
+        expect(self.page.locator(".lm-TabBar-tab.jp-mod-dirty")).to_have_count(0)
+
+    def retype(self, cell, code):
+        cell.locator(".cm-content").click()
+        self.press("ControlOrMeta+a")
+        self.keyboard.insert_text(code)
+
+    def wake(self, code):
+        """Press the button that a sleeping output offers, and return that output once it is awake."""
+        self.output(code).get_by_role("button", name="Run down to here").click()
+        expect(self.cell(code).locator("[data-publius=awake] .publius-controls")).to_be_attached()
+        return self.output(code)
+
+    def upload(self, file):
+        with self.page.expect_file_chooser() as dialogue:
+            self.output("Upload(").get_by_role("button", name="Upload a file").click()
+        dialogue.value.set_files(file)
+        return self.output("Upload(").get_by_role("status").first
+
+    def question(self, number):
+        return self.output("lesson.quiz()").get_by_role("group", name=re.compile(rf"^{number}\. "))
+
+    def assert_is_whole(self):
+        """No error box, and no fault in the course's scripts."""
+        expect(
+            self.notebook.get_by_text(re.compile("Error displaying|Loading widget")).filter(visible=True)
+        ).to_have_count(0)
+        expect(self.notebook.locator('[data-mime-type="application/vnd.jupyter.stderr"]')).to_have_count(0)
+        assert not [error for error in self.script_errors if "publius-access" in error]
 
     def choose(self, menu, item):
         self.page.locator("#jp-MainMenu").get_by_text(menu, exact=True).click()
@@ -123,7 +192,7 @@ class LessonPage:
 
     def cell(self, code):
         """The one code cell whose source has `code` in it, scrolled into view."""
-        stored = json.loads(self.path.read_text(encoding="utf-8"))["cells"]
+        stored = json.loads(self.path.read_text(encoding="utf-8"))["cells"]  # as last saved
         (place,) = [
             place
             for place, cell in enumerate(stored)
@@ -134,7 +203,7 @@ class LessonPage:
         return self.cells.nth(place)
 
     def output(self, code):
-        output = self.cell(code).locator(".jp-OutputArea-output").last
+        output = self.cell(code).locator(".jp-OutputArea-child").last
         output.scroll_into_view_if_needed()
         return output
 

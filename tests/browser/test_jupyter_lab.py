@@ -1,41 +1,19 @@
 """Lessons in a real JupyterLab and a real browser, worked as a learner works them."""
 
 import json
-import os
 import re
 from contextlib import closing
 
 import pytest
-from jupyter_lab import PATIENCE, LessonPage, launch_browser, running_lab
-from playwright.sync_api import Error, expect, sync_playwright
+from jupyter_lab import LessonPage
+from playwright.sync_api import expect
 
 from helpers.course.content import lesson_content
 from helpers.paths import NOTEBOOKS
 from scripts.lab_solutions import solution_code
 
 pytestmark = pytest.mark.slow
-expect.set_options(timeout=PATIENCE * 1000)
-CONTROLS = "button, input, select, [role=slider], [contenteditable=true]"
-
-
-@pytest.fixture(scope="module")
-def browser():
-    with sync_playwright() as playwright:
-        try:
-            browser = launch_browser(playwright)
-        except Error as problem:
-            reason = f"The browser tests need Chromium or Chrome: {problem.message.splitlines()[0]}"
-            if os.environ.get("CI") == "true":
-                pytest.fail(reason, pytrace=False)
-            pytest.skip(reason)
-        with closing(browser):
-            yield browser
-
-
-@pytest.fixture(scope="module")
-def server(browser, tmp_path_factory):
-    with running_lab(tmp_path_factory.mktemp("lab")) as server:
-        yield server
+CONTROLS = "button, input, select, [role=slider]"
 
 
 @pytest.fixture(scope="module")
@@ -50,10 +28,6 @@ def span_f1(browser, server):
     with closing(LessonPage(browser, server, 12)) as lesson:
         lesson.run_all()
         yield lesson
-
-
-def question(lesson, number):
-    return lesson.output("lesson.quiz()").get_by_role("group", name=re.compile(rf"^{number}\. "))
 
 
 def assert_figures_are_described(lesson):
@@ -148,7 +122,7 @@ def test_a_menu_and_a_slider_redraw_an_explorer(span_f1):
 
 
 def test_a_choice_question_explains_a_wrong_option_and_takes_the_right_one(span_f1):
-    choice = question(span_f1, 1)
+    choice = span_f1.question(1)
     options = [label.strip() for label in choice.get_by_role("radiogroup").locator("label").all_inner_texts()]
     choice.get_by_label("One FP only").check()
     choice.get_by_role("button").click()
@@ -156,17 +130,12 @@ def test_a_choice_question_explains_a_wrong_option_and_takes_the_right_one(span_
     # A full lap first: the arrows must stay among this question's options.
     steps = len(options) + (options.index("One FP and one FN") - options.index("One FP only")) % len(options)
     span_f1.press("Shift+Tab", *["ArrowDown"] * steps, "Tab")
-    # ipywidgets holds quick changes back, so a press can overtake the last of them.
-    for _ in range(PATIENCE):
-        span_f1.press("Enter")
-        span_f1.page.wait_for_timeout(1000)
-        if "✓" in choice.get_by_role("status").inner_text():
-            break
+    span_f1.press("Enter")
     expect(choice.get_by_role("status")).to_contain_text("✓ Right.")
 
 
 def test_a_number_question_names_a_known_mistake_and_takes_a_fraction(span_f1):
-    number = question(span_f1, 2)
+    number = span_f1.question(2)
     for typed, reply in [("0.75", "✗ Not quite. That is the precision."), ("3/5", "✓ Right.")]:
         number.get_by_label("Your number").fill(typed)
         span_f1.press("Tab", "Space")
@@ -174,7 +143,7 @@ def test_a_number_question_names_a_known_mistake_and_takes_a_fraction(span_f1):
 
 
 def test_an_order_question_takes_only_the_right_order(span_f1):
-    ordering, right = question(span_f1, 5), lesson_content(12)["quiz"][4]["order"]
+    ordering, right = span_f1.question(5), lesson_content(12)["quiz"][4]["order"]
     for items, reply in [(right[::-1], "✗ Not quite. Place 1"), (right, "✓ Right.")]:
         for place, item in enumerate(items, start=1):
             ordering.get_by_label(f"Place {place}").select_option(item)
@@ -187,9 +156,7 @@ def test_an_exercise_is_blank_then_wrong_then_right(span_f1):
     verdict = cell.locator(".jp-OutputArea")
     expect(verdict).to_contain_text("○ Not attempted yet.")
     for answer, reply in [("0.4, 0.5", "✗ Not yet. The accuracy is right."), ("0.4, 1 / 3", "✓ Correct.")]:
-        cell.locator(".cm-content").click()
-        span_f1.press("ControlOrMeta+a")
-        span_f1.keyboard.insert_text(f'lesson.check("paper_scores", ({answer}))')
+        span_f1.retype(cell, f'lesson.check("paper_scores", ({answer}))')
         span_f1.press("Shift+Enter")
         expect(verdict).to_contain_text(reply)
 
@@ -207,15 +174,14 @@ def test_stored_figures_are_described_and_a_file_is_uploaded_by_keyboard(browser
     file.write_bytes(b"text;label\r\nNon \xe8 male;buono\r\n")
     with closing(LessonPage(browser, server, 20)) as lesson:
         assert_figures_are_described(lesson)
-        for code in ["import Upload", "Upload("]:
-            lesson.focus_cell(code)
-            lesson.press("ControlOrMeta+Enter")
-        upload = lesson.output("Upload(")
+        upload = lesson.wake("Upload(")
+        expect(upload.get_by_role("status")).to_contain_text("No upload is chosen.")
+        lesson.focus_cell("Upload(")
         lesson.tab_to(upload.get_by_role("button", name="Upload a file"))
         with lesson.page.expect_file_chooser() as dialogue:
             lesson.press("Enter")
         dialogue.value.set_files(file)
-        expect(upload.get_by_role("status")).to_contain_text("recensioni.csv is saved.")
+        expect(upload.get_by_role("status")).to_contain_text("recensioni.csv is saved")
         assert next(server.lessons.rglob(file.name)).read_bytes() == file.read_bytes()
         lesson.tab_to(upload.get_by_role("button", name="Stop using the upload"))
         lesson.press("Enter")
@@ -226,9 +192,7 @@ def test_a_lab_is_worked_through_an_endless_and_a_wrong_attempt(browser, server)
     with closing(LessonPage(browser, server, "viterbi")) as lab:
 
         def attempt(code):
-            lab.cell("def read_spans").locator(".cm-content").click()
-            lab.press("ControlOrMeta+a")
-            lab.keyboard.insert_text(code)
+            lab.retype(lab.cell("def read_spans"), code)
             lab.press("Shift+Enter", "Shift+Enter")
             return lab.cell('lab.check("read_spans"')
 

@@ -1,24 +1,20 @@
-"""The link checker on small sites, the build on a small course, and the real book in a browser."""
+"""The link checker on small sites, and the build on a small course."""
 
-import os
-import re
+import gzip
+import json
+from base64 import b64decode
 
 import nbformat
 import pytest
-from bs4 import BeautifulSoup
-from jupyter_lab import PATIENCE, launch_browser
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
-from playwright.sync_api import Error, expect, sync_playwright
 
-from helpers.course.exercises import NOT_ATTEMPTED
-from helpers.course.glossary import terms
-from helpers.course.lab_copies import STUB
-from helpers.paths import LABS, NOTEBOOKS
+from helpers import visuals
+from helpers.datasets import corpora
+from helpers.paths import NOTEBOOKS
+from helpers.visuals.markup import Html
+from scripts.book import frames
 from scripts.book.links import broken_links
-from scripts.book.site import BookError, build
-
-LESSONS = sorted(NOTEBOOKS.glob("[0-9][0-9]_*.ipynb"))
-LAB_PAGES = [f"labs/{name}.html" for name in (*LABS, "final_project")]
+from scripts.book.site import BookError, build, make_films
 
 
 def site_with(markup, folder):
@@ -85,88 +81,33 @@ def test_a_broken_link_stops_the_build_and_keeps_the_old_book(markdown, message,
     assert [page.name for page in site.iterdir()] == ["old.html"]
 
 
-@pytest.fixture(scope="module")
-def book(tmp_path_factory):
-    site = tmp_path_factory.mktemp("book") / "site"
-    build(NOTEBOOKS, site)
-    return site
+def test_a_lesson_that_lacks_its_download_keeps_its_stills(tmp_path, monkeypatch, capsys):
+    monkeypatch.setattr(corpora, "missing", list)
+    assert make_films([NOTEBOOKS / "05_sentiment_of_real_reviews.ipynb"], tmp_path) == {}
+    assert "keeps its stills" in capsys.readouterr().out
 
 
-@pytest.mark.slow
-@pytest.mark.parametrize("lesson", LESSONS, ids=lambda path: path.stem)
-def test_a_lesson_reads_with_no_kernel(lesson, book):
-    page = BeautifulSoup((book / f"{lesson.stem}.html").read_text(encoding="utf-8"), "html.parser")
-    article, stored = page.article, lesson.read_text(encoding="utf-8")
-    contents = {link["href"] for link in page.select(".sidebar-tree a")}
-    assert contents == {"#", "glossary.html", *LAB_PAGES} | {
-        f"{other.stem}.html" for other in LESSONS if other != lesson
-    }
-
-    assert len(article.select("details:not([open]) > summary")) == stored.count("<details") > 0
-    assert len(article.select(".still")) == stored.count("[explorer:")
-    for caption in article.select(".still"):
-        still = caption.parent.find_previous_sibling()
-        assert still.name == "img" or still.select_one("img, div, table")
-    assert all(" " in image["alt"] for image in article.select("img"))  # a sentence, not a file's name
-    for leftover in ("[explorer:", "[progress:", "[figure:", NOT_ATTEMPTED.message):
-        assert leftover not in article.get_text()
-
-    links, glossary = article.select('a[href^="glossary.html#"]'), terms()
-    assert len(links) == stored.count("](glossary.md#")
-    assert {link["title"] for link in links} <= {term.means for term in glossary.values()}
+def unpacked(explorer):
+    made = json.loads(frames.film(explorer))
+    return made, json.loads(gzip.decompress(b64decode(made["packed"])))
 
 
-@pytest.mark.slow
-@pytest.mark.parametrize("lab", LABS)
-def test_a_lab_reads_without_its_solutions(lab, book):
-    article = BeautifulSoup(
-        (book / "labs" / f"{lab}.html").read_text(encoding="utf-8"), "html.parser"
-    ).article
-    assert STUB in article.get_text()
-    assert not re.search("SOLUTION|Model answer|Correct, on all", article.get_text())
-    assert all(link["title"] for link in article.select('a[href^="../glossary.html#"]'))
+def test_a_film_has_each_view_that_the_explorer_can_show():
+    explorer = visuals.Explorer(
+        lambda n, word: visuals.note(word[:n]),
+        n=visuals.Stepper("Letters", last=lambda word: len(word)),
+        word=visuals.choice("Word", ["ab", "xyz"]),
+    )
+    made, views = unpacked(explorer)
+    shown = {key: repr(Html(view)) for key, view in views.items()}
+    assert (
+        shown == {"1,0": "a", "2,0": "ab", "1,1": "x", "2,1": "xy", "3,1": "xyz"} and not made["is_thinned"]
+    )
 
 
-@pytest.fixture(scope="module")
-def browser():
-    with sync_playwright() as playwright:
-        try:
-            launched = launch_browser(playwright)
-        except Error:
-            if os.environ.get("CI") == "true":
-                raise
-            pytest.skip("needs Chromium or Chrome")
-        with launched:
-            yield launched
-
-
-@pytest.fixture
-def page(browser):
-    with browser.new_context(offline=True) as context:
-        context.set_default_timeout(PATIENCE * 1000)
-        yield context.new_page()
-
-
-@pytest.mark.slow
-def test_maths_bangla_and_solutions_work_with_no_network(book, page):
-    page.goto((book / "10_viterbi.html").as_uri())
-    page.evaluate("MathJax.startup.promise")
-    assert page.locator("mjx-container").count() == page.locator(".math").count() > 0
-    assert page.locator("mjx-merror").count() == 0
-    assert page.evaluate("document.fonts.load('1em Bangla', 'শাড়ি').then(faces => faces.length)") == 1
-
-    solution = page.locator("details", has=page.get_by_text("Solution", exact=True)).last
-    expect(solution.locator("pre").first).to_be_hidden()
-    solution.locator("summary").click()
-    expect(solution.locator("pre").first).to_be_visible()
-
-
-@pytest.mark.slow
-@pytest.mark.parametrize(("words", "found"), [("back pointer", "10_viterbi"), ("শাড়ি", "09_bio_tags")])
-def test_search_works_with_no_network(words, found, book, page):
-    page.goto((book / "index.html").as_uri())
-    page.get_by_placeholder("Search").fill(words)
-    page.keyboard.press("Enter")
-    page.get_by_text(re.compile("Search finished|did not match")).wait_for()
-    assert page.locator(f'.search a[href^="{found}"]').count() > 0
-    assert page.locator('.search a[href^="01_"]').count() == 0
+def test_too_many_views_thin_the_sliders_but_keep_their_ends_and_their_start(monkeypatch):
+    monkeypatch.setattr(frames, "MOST_FRAMES", 16)
+    sliders = {"x": visuals.slider("x", range(100), 41), "y": visuals.slider("y", range(4))}
+    made, views = unpacked(visuals.Explorer(lambda x, y: visuals.note(f"{x} {y}"), **sliders))
+    assert made["controls"][0]["names"] == ["0", "41", "66", "99"] and made["is_thinned"]
+    assert len(views) == 16 and repr(Html(views["1,3"])) == "41 3"
