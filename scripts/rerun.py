@@ -4,6 +4,7 @@ Usage: python scripts/rerun.py [NOTEBOOK ...]    (all of them if none is named)
 """
 
 import argparse
+import sys
 import time
 from pathlib import Path
 
@@ -13,6 +14,7 @@ from nbclient import NotebookClient
 from helpers.course.glossary import Term, glossary_page, terms, with_hover_text
 from helpers.course.lab_copies import with_numbers
 from helpers.course.labs import LABS, Lab
+from helpers.course.notebook_files import BrokenNotebookError, read_notebook
 from helpers.paths import NOTEBOOKS
 
 _METADATA = {
@@ -23,7 +25,7 @@ _METADATA = {
 
 def refresh(path: Path, glossary: dict[str, Term], run: bool) -> None:
     """Rewrite one notebook. If a cell fails, the file stays as it was."""
-    notebook = nbformat.read(path, as_version=4)
+    notebook = read_notebook(path)
     numbers = Lab(path.stem).question_numbers() if path.stem in LABS else {}
     for cell in notebook.cells:
         if cell.cell_type == "markdown":
@@ -50,7 +52,10 @@ def main() -> None:
     (NOTEBOOKS / "glossary.md").write_text(glossary_page(glossary), encoding="utf-8", newline="\n")
     for path in arguments.notebooks:
         started = time.perf_counter()
-        refresh(path, glossary, run=not arguments.no_run)
+        try:
+            refresh(path, glossary, run=not arguments.no_run)
+        except BrokenNotebookError as error:
+            sys.exit(str(error))
         print(f"{path.name}: {time.perf_counter() - started:.0f} s")
 
 

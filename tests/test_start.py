@@ -1,53 +1,73 @@
+"""start.py and its installer, with their commands recorded, and then for real against a local index."""
+
 import ast
+import os
 import re
 import runpy
 import shutil
 import subprocess
 import sys
+import threading
 import tomllib
 import venv
+import zipfile
+from functools import partial
+from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 from types import SimpleNamespace
 
 import pytest
 from packaging.requirements import Requirement
 
+from scripts import installer, running
+
 ROOT = Path(__file__).resolve().parents[1]
 PROJECT = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))["project"]
 EXTRAS = PROJECT["optional-dependencies"]
+CLI = "helpers.launch.cli"
 
 
 @pytest.fixture
 def checkout(tmp_path, monkeypatch):
-    """A copy of start.py whose commands are recorded, not run. Those named in `failing` fail."""
+    """A copy of start.py whose commands are recorded, not run. Those that hold a word of `failing` fail."""
     root = tmp_path.resolve() / "the course"
-    root.mkdir()
+    (root / "helpers/visuals/publius-access").mkdir(parents=True)
     for name in ("start.py", "pyproject.toml", "constraints.txt"):
         shutil.copy(ROOT / name, root)
-    script = runpy.run_path(str(root / "start.py"))
-    python, commands, failing = Path(script["PYTHON"]), [], set()
+    state = SimpleNamespace(
+        root=root, commands=[], failing=set(), pip_config="global.index-url='file:///ours'"
+    )
 
-    def call(command, **_):
-        commands.append(" ".join(command[2:]))
-        return int(command[2] in failing)
+    def run(command, _folder, failure=""):
+        state.commands.append(" ".join(command[command.index("-m") + 1 :]))
+        status = int(any(state.commands[-1].startswith(words) for words in state.failing))
+        return sys.exit(failure) if status and failure else status
 
     def create(folder, **_):
-        commands.append("venv")
-        python.parent.mkdir(parents=True, exist_ok=True)
+        state.commands.append("venv")
+        (python := Path(script["PYTHON"])).parent.mkdir(parents=True, exist_ok=True)
         python.touch()
         (folder / "pyvenv.cfg").touch()
-        if "venv" in failing:
+        if "venv" in state.failing:
             raise subprocess.CalledProcessError(1, "ensurepip")
 
     def start(*arguments):
-        commands.clear()
+        state.commands.clear()
         script["main"](list(arguments))
-        return [command.split()[0] for command in commands]
+        return [command.split()[0] for command in state.commands]
 
+    def ask(*_, **__):
+        return SimpleNamespace(returncode="no pip" in state.failing, stdout=state.pip_config)
+
+    monkeypatch.setattr(os, "environ", os.environ.copy())
+    monkeypatch.setattr(running, "run", run)
+    monkeypatch.setattr(installer, "run", run)
+    monkeypatch.setattr(installer, "ROOM_NEEDED", 0)
+    monkeypatch.setattr(installer, "_limits_paths", lambda: False)
     monkeypatch.setattr(venv, "create", create)
-    monkeypatch.setattr(subprocess, "call", call)
-    monkeypatch.setattr(subprocess, "run", lambda *_, **__: SimpleNamespace(returncode="no pip" in failing))
-    return SimpleNamespace(root=root, start=start, commands=commands, failing=failing)
+    monkeypatch.setattr(subprocess, "run", ask)
+    script, state.start = runpy.run_path(str(root / "start.py")), start
+    return state
 
 
 @pytest.mark.parametrize("version", [(2, 7, 18), (3, 10, 0), (3, 15, 0)])
@@ -58,39 +78,74 @@ def test_other_pythons_are_turned_away(version, monkeypatch):
         runpy.run_path(str(ROOT / "start.py"))
 
 
+def test_it_needs_nothing_but_python():
+    shown = subprocess.check_output([sys.executable, "-S", "-B", ROOT / "start.py", "--help"], text=True)
+    assert "open the lessons" in shown
+
+
 def test_the_first_start_installs_and_the_second_does_not(checkout):
-    assert checkout.start() == ["venv", "pip", "helpers.launch.cli"]
+    assert checkout.start() == ["venv", "pip", "uv", CLI]
     checkout.start("--port", "9999")
-    assert checkout.commands == [f"helpers.launch.cli lab {checkout.root / 'my-lessons'} --port 9999"]
+    assert checkout.commands == [f"{CLI} lab {checkout.root / 'my-lessons'} --port 9999"]
 
 
-def test_only_tests_and_teachers_get_nbgrader(checkout):
-    checkout.start()
-    assert checkout.commands[1].endswith(".[test]")
-    checkout.start("assign", "class", "--seed", "7")
-    assert checkout.commands[0].endswith(".[test,teach]")
-    assert checkout.commands[1] == "helpers.launch.cli assign class --seed 7"
-    assert checkout.start() == ["helpers.launch.cli"]
-    assert "pip" not in checkout.start("test")
+def test_a_mistyped_command_installs_nothing(checkout):
+    with pytest.raises(SystemExit, match="no command 'tset'"):
+        checkout.start("tset")
+    assert checkout.commands == []
 
 
-@pytest.mark.parametrize("name", ["pyproject.toml", "constraints.txt"])
-def test_changed_requirements_are_installed(name, checkout):
+def test_each_command_adds_only_the_tools_that_it_needs(checkout):
+    for command, wanted in [
+        ([], "."),
+        (["assign", "class"], ".[teach]"),
+        (["test"], ".[book,dask,teach,test]"),
+    ]:
+        checkout.start(*command)
+        assert any(f"--editable {wanted} " in line for line in checkout.commands)
+    assert checkout.start() == [CLI] and checkout.start("book") == ["scripts.book"]
+
+
+@pytest.mark.parametrize(
+    "name", ["pyproject.toml", "constraints.txt", "helpers/visuals/publius-access/new.js"]
+)
+def test_changed_requirements_and_a_changed_extension_are_installed(name, checkout):
     checkout.start()
     (checkout.root / name).write_text("# changed")
-    assert checkout.start() == ["pip", "helpers.launch.cli"]
+    assert checkout.start() == ["pip", "uv", CLI]
 
 
-def test_a_failed_install_is_finished_with_its_half_unpacked_package(checkout):
-    checkout.failing.add("pip")
+@pytest.mark.parametrize(
+    ("config", "passed"),
+    [
+        ("global.index-url='file:///a'\n:env:.index-url='file:///b'", "--default-index=file:///b "),
+        ("install.extra-index-url='\\nfile:///a\\nfile:///b'", "--index=file:///a --index=file:///b "),
+        (":env:.no-index='1'\n:env:.find-links='wheels'", "--find-links=wheels --no-index "),
+    ],
+)
+def test_a_configured_index_is_used_and_nothing_else(config, passed, checkout):
+    checkout.pip_config = config
+    assert checkout.start().count("uv") == 1 and passed in checkout.commands[2]
+
+
+@pytest.mark.parametrize(("system", "takes_cpu_build"), [("linux", True), ("darwin", False)])
+def test_with_no_index_linux_takes_the_cpu_build_first(system, takes_cpu_build, checkout, monkeypatch):
+    monkeypatch.setattr(installer, "sys", SimpleNamespace(platform=system))
+    checkout.pip_config = "global.timeout='60'\n:env:.no-index='false'"
+    checkout.start()
+    assert checkout.commands[2].endswith("--torch-backend cpu") == takes_cpu_build
+
+
+def test_pip_takes_over_from_uv_and_a_failed_install_is_finished_later(checkout):
+    checkout.failing.update(["uv", "pip install --constraint"])
     with pytest.raises(SystemExit, match="The install failed"):
         checkout.start()
     packages = checkout.root / ".venv/lib/python3/site-packages"
     for name in ("half-1.dist-info", "whole-1.dist-info"):
         (packages / name).mkdir(parents=True)
     (packages / "whole-1.dist-info/INSTALLER").touch()
-    checkout.failing.clear()
-    assert checkout.start() == ["pip", "helpers.launch.cli"]
+    checkout.failing.remove("pip install --constraint")
+    assert checkout.start() == ["pip", "uv", "pip", CLI]
     assert [path.name for path in packages.iterdir()] == ["whole-1.dist-info"]
 
 
@@ -102,9 +157,24 @@ def test_a_venv_without_pip_is_made_again(checkout):
     assert checkout.start()[:2] == ["venv", "pip"]
 
 
+@pytest.mark.parametrize(
+    ("limits", "words"),
+    [
+        ({"ROOM_NEEDED": 1e18}, "disk is too full"),
+        ({"WINDOWS_LIMIT": 100, "_limits_paths": lambda: True}, "too long"),
+    ],
+)
+def test_a_place_that_cannot_hold_the_install_is_named_first(limits, words, checkout, monkeypatch):
+    for name, value in limits.items():
+        monkeypatch.setattr(installer, name, value)
+    with pytest.raises(SystemExit, match=words):
+        checkout.start()
+    assert checkout.commands == []
+
+
 def test_checks_run_in_order_even_if_no_corpus_can_be_fetched(checkout):
-    checkout.failing.add("helpers.launch.cli")
-    assert checkout.start("test")[2:] == ["ruff", "ruff", "mypy", "helpers.launch.cli", "pytest"]
+    checkout.failing.add(CLI)
+    assert checkout.start("test")[3:] == ["ruff", "ruff", "mypy", CLI, "pytest"]
     checkout.start("test", "--no-data", "-k", "viterbi")
     assert checkout.commands == [
         "ruff check",
@@ -112,6 +182,7 @@ def test_checks_run_in_order_even_if_no_corpus_can_be_fetched(checkout):
         "mypy",
         "pytest --numprocesses 2 -k viterbi",
     ]
+    assert checkout.start("test", "--no-lint") == [CLI, "pytest"]
 
 
 def test_a_quick_run_fetches_nothing_and_leaves_out_slow_tests(checkout):
@@ -127,7 +198,54 @@ def test_a_failed_check_fails_the_run(tool, checkout):
         checkout.start("test")
 
 
+def test_a_real_command_that_fails_ends_the_run(tmp_path):
+    assert running.run([sys.executable, "-c", "exit(3)"], tmp_path) == 3
+    with pytest.raises(SystemExit, match="It broke"):
+        running.run([sys.executable, "-c", "exit(3)"], tmp_path, "It broke")
+
+
 def test_every_requirement_is_pinned_within_its_range():
-    pins = dict(re.findall(r"^([\w-]+)==([^\s;]+)", (ROOT / "constraints.txt").read_text(), re.MULTILINE))
-    for requirement in map(Requirement, PROJECT["dependencies"] + EXTRAS["test"] + EXTRAS["teach"]):
-        assert pins[requirement.name] in requirement.specifier
+    lines = (ROOT / "constraints.txt").read_text()
+    pins = re.findall(r"^([\w-]+)==([^\s;]+)", lines, re.MULTILINE)
+    for requirement in map(
+        Requirement, PROJECT["dependencies"] + [each for extra in EXTRAS.values() for each in extra]
+    ):
+        versions = [version for name, version in pins if name == requirement.name]
+        assert versions and all(version in requirement.specifier for version in versions)
+
+
+@pytest.fixture
+def cpu_index(tmp_path):
+    """A local index that holds a stand-in for PyTorch's CPU build."""
+    (folder := tmp_path / "index" / "torch").mkdir(parents=True)
+    with zipfile.ZipFile(folder / "torch-1.0+cpu-py3-none-any.whl", "w") as wheel:
+        wheel.writestr(
+            "torch-1.0+cpu.dist-info/METADATA", "Metadata-Version: 2.1\nName: torch\nVersion: 1.0+cpu\n"
+        )
+        wheel.writestr("torch-1.0+cpu.dist-info/WHEEL", "Wheel-Version: 1.0\nRoot-Is-Purelib: true\n")
+        wheel.writestr("torch-1.0+cpu.dist-info/RECORD", "")
+    with ThreadingHTTPServer(
+        ("127.0.0.1", 0), partial(SimpleHTTPRequestHandler, directory=folder.parent)
+    ) as server:
+        threading.Thread(target=server.serve_forever, args=[0.01]).start()
+        yield f"http://127.0.0.1:{server.server_port}"
+        server.shutdown()
+
+
+@pytest.mark.parametrize("answers", [True, False])
+def test_the_cpu_build_comes_from_its_index_or_the_learner_is_told(
+    answers, cpu_index, tmp_path, monkeypatch, capsys
+):
+    (tmp_path / "constraints.txt").write_text("torch==1.0\n")
+    real = installer.Installer(tmp_path)
+    venv.create(real.venv, symlinks=os.name != "nt")
+    # The new environment borrows this one's uv.
+    monkeypatch.setattr(
+        installer, "run", lambda command, folder: running.run([sys.executable, *command[1:]], folder)
+    )
+    monkeypatch.setenv(installer.TORCH_INDEX, cpu_index if answers else f"{cpu_index}/nothing")
+    monkeypatch.setenv("UV_NO_CACHE", "1")
+    monkeypatch.setenv("no_proxy", "127.0.0.1")
+    real.install_cpu_torch({})
+    assert bool(list(real.venv.rglob("torch-1.0+cpu.dist-info"))) == answers
+    assert ("5 GB of GPU libraries" in capsys.readouterr().out) != answers

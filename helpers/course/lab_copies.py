@@ -5,8 +5,9 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
-import nbformat
 from nbformat import NotebookNode
+
+from helpers.course.notebook_files import read_notebook
 
 PROJECT = "final_project.md"
 STUB = "raise NotImplementedError  # replace this line with your code"
@@ -70,7 +71,7 @@ def teachers_copy(source: Path, numbers: Mapping[str, str]) -> NotebookNode:
 
 
 def _prepared(source: Path, numbers: Mapping[str, str]) -> NotebookNode:
-    notebook, task_points = nbformat.read(source, as_version=4), 0
+    notebook, task_points = read_notebook(source), 0
     for cell in notebook.cells:
         if cell.cell_type == "markdown":
             cell.source = DRAWN.sub(lambda place: numbers.get(place[1], place[2]), cell.source)

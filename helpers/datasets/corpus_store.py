@@ -17,6 +17,7 @@ from urllib.request import urlopen
 from filelock import FileLock
 
 from helpers.paths import DATA
+from helpers.troubles import certificate_advice, in_plain_words
 
 CATALOGUE = tomllib.loads((DATA / "corpora.toml").read_text(encoding="utf-8"))
 CORPORA = CATALOGUE["corpora"]
@@ -109,7 +110,7 @@ def _scratch() -> Iterator[Path]:
             finally:
                 shutil.rmtree(scratch, ignore_errors=True)
     except OSError as error:
-        raise CorpusError(f"Cannot install corpora in {root}: {error}.") from None
+        raise CorpusError(f"Cannot install corpora in {root}: {in_plain_words(error)}") from None
 
 
 def _install(name: str, source: Path, scratch: Path) -> None:
@@ -140,7 +141,8 @@ def fetch_from_nltk(names: list[str]) -> None:
         # Where a firewall stays silent, NLTK itself would wait two minutes.
         urlopen(index, timeout=10).close()
     except (OSError, ValueError, HTTPException) as error:
-        raise CorpusError(f"NLTK's server does not answer ({getattr(error, 'reason', error)}).") from None
+        reason = getattr(error, "reason", error)
+        raise CorpusError(f"NLTK's server does not answer ({reason}).{certificate_advice(error)}") from None
     with _scratch() as scratch:
         downloader = Downloader(index, str(scratch))
         for name in missing(names):  # another process may have fetched some while this one waited
@@ -185,14 +187,19 @@ def fetch_from_conda(names: list[str]) -> None:
             print(f"Kept {_describe(name)}", flush=True)
 
 
-def fetch_all() -> None:
-    """Fetch every missing corpus: from NLTK, or failing that from conda-forge."""
+def fetch_all(conda: bool = True) -> None:
+    """Fetch every missing corpus: from NLTK, or failing that, and if `conda` allows, from conda-forge."""
     if names := missing(CORPORA):
         for sentence in damage(names):
             print(sentence, flush=True)
         try:
             fetch_from_nltk(names)
         except CorpusError as error:
+            if not conda:
+                raise CorpusError(
+                    f"{error}\n`python start.py data` or `publius data` can take the corpora from "
+                    "conda-forge instead, which is a download of 500 MB."
+                ) from None
             print(error, flush=True)
             fetch_from_conda(names)
     elif _scratch_folder().exists():

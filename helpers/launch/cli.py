@@ -1,59 +1,17 @@
 """The `publius` command."""
 
 import argparse
-import os
 import signal
-import subprocess
 import sys
-import sysconfig
 from importlib.util import find_spec
 from pathlib import Path
 
 from helpers.launch import predict
+from helpers.launch.lab import FIRST_LESSON, USUAL_FOLDER, copy, lab
+from helpers.troubles import in_plain_words
 
-FIRST_LESSON = "00_start_here.ipynb"
-# The copy that pip installs stays as it was when a checkout is updated, so this one comes first.
-EXTENSIONS = Path(__file__).resolve().parents[1] / "visuals"
+__all__ = ["FIRST_LESSON", "assign", "data", "lab", "main"]
 NBGRADER = "nbgrader>=0.9.6,<0.10"
-
-
-def lab(arguments: list[str]) -> None:
-    """Lay out the lessons and run JupyterLab on them, fetching corpora meanwhile."""
-    from jupyterlab.labapp import LabApp
-
-    from helpers.launch.workspace import lay_out
-
-    options = [argument for argument in arguments if argument != "--no-data"]
-    # Only the first argument can be the folder: a later one may be an option's value.
-    named = bool(options) and not options[0].startswith("-")
-    folder = Path(options.pop(0) if named else "my-lessons").expanduser().resolve()
-    try:
-        changes = lay_out(folder)
-    except OSError as error:
-        sys.exit(f"Cannot put the lessons in {folder}: {error}")
-    print(
-        f"Your lessons and labs are in {folder} ({len(changes.added)} new, {len(changes.updated)} updated)."
-    )
-    if changes.outdated:
-        print("These have a newer version, but you have worked in them, so they are kept:")
-        print(*(f"  {name}" for name in changes.outdated), sep="\n")
-    print("For a fresh copy of one, rename yours and start again.", flush=True)
-
-    # This environment's kernel and commands come before any that the user has elsewhere.
-    os.environ["JUPYTER_PREFER_ENV_PATH"] = "1"
-    os.environ["PATH"] = os.pathsep.join([sysconfig.get_path("scripts"), *os.get_exec_path()])
-    fetch = None
-    if "--no-data" not in arguments:
-        command = [sys.executable, "-P", "-m", "helpers.launch.cli", "data"]
-        fetch = subprocess.Popen(command, stdin=subprocess.DEVNULL)
-    try:
-        start = [f"--ServerApp.root_dir={folder}", f"--LabApp.default_url=/lab/tree/{FIRST_LESSON}"]
-        start.append(f"--LabApp.extra_labextensions_path={EXTENSIONS}")
-        LabApp.launch_instance([*start, *options])
-    finally:
-        if fetch:
-            fetch.terminate()
-            fetch.wait()
 
 
 def assign(folder: Path, seed: int | None) -> None:
@@ -65,12 +23,15 @@ def assign(folder: Path, seed: int | None) -> None:
             'or, from the repository, python -m pip install -c constraints.txt -e ".[teach]"'
         )
     from helpers.course.marking.course import SEED_FILE, write_course
+    from helpers.course.notebook_files import BrokenNotebookError
 
     folder = folder.expanduser().resolve()
     try:
         write_course(folder, seed)
     except OSError as error:
-        sys.exit(f"Cannot write the course in {folder}: {error}")
+        sys.exit(f"Cannot write the course in {folder}: {in_plain_words(error)}")
+    except BrokenNotebookError as error:
+        sys.exit(str(error))
     print(f"The course is in {folder}. Its README.md has the commands that release and mark a lab.")
     print(f"Keep {SEED_FILE} and source/ to yourself. Learners receive only what nbgrader puts in release/.")
     if seed is not None and abs(seed) < 10**12:
@@ -84,12 +45,12 @@ def _interrupt(*_: object) -> None:
     raise KeyboardInterrupt
 
 
-def data(models: bool = False) -> None:
+def data(models: bool = False, conda: bool = True) -> None:
     """Fetch every corpus that is missing, and with `models` every pretrained model too."""
     for number in (signal.SIGINT, signal.SIGTERM):
         signal.signal(number, _interrupt)
     try:
-        problems = [_corpora(), _models() if models else ""]
+        problems = [_corpora(conda), _models() if models else ""]
     except KeyboardInterrupt:
         what, command = ("", "data --models") if models else (" corpora", "data")
         print(f"\nStopped fetching{what}. `publius {command}` will finish the job.", file=sys.stderr)
@@ -98,11 +59,11 @@ def data(models: bool = False) -> None:
         sys.exit("\n".join(filter(None, problems)) + " The lessons that need no download still work.")
 
 
-def _corpora() -> str:
+def _corpora(conda: bool) -> str:
     from helpers.datasets.corpus_store import CORPORA, CorpusError, fetch_all
 
     try:
-        fetch_all()
+        fetch_all(conda)
     except CorpusError as error:
         return f"{error}\nSome corpora are missing."
     print(f"All {len(CORPORA)} corpora are installed.")
@@ -135,6 +96,9 @@ def main(argv: list[str] | None = None) -> None:
     )
     fetching = commands.add_parser("data", help="fetch every corpus that the lessons use")
     fetching.add_argument("--models", action="store_true", help="and Part IV's pretrained models (1.2 GB)")
+    fetching.add_argument("--no-conda", action="store_true", help="never fall back on conda-forge's 500 MB")
+    copying = commands.add_parser("copy", help="copy the lessons and labs, to open in a Jupyter of your own")
+    copying.add_argument("folder", nargs="?", type=Path, default=USUAL_FOLDER, metavar="FOLDER")
     predict.describe(commands.add_parser("predict", help="label a file with a saved classifier or tagger"))
     course = commands.add_parser(
         "assign",
@@ -155,10 +119,12 @@ def main(argv: list[str] | None = None) -> None:
             lab(argv[argv.index("lab") + 1 :])
         elif (arguments := parser.parse_args(argv)).command == "assign":
             assign(arguments.folder, arguments.seed)
+        elif arguments.command == "copy":
+            copy(arguments.folder.expanduser().resolve())
         elif arguments.command == "predict":
             predict.predict(arguments)
         else:
-            data(arguments.models)
+            data(arguments.models, conda=not arguments.no_conda)
     except KeyboardInterrupt:
         sys.exit(130)
 

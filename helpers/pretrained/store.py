@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from helpers.paths import DATA
+from helpers.troubles import certificate_advice
 
 MODELS = tomllib.loads((DATA / "models.toml").read_text(encoding="utf-8"))
 WEIGHTS = ("model.safetensors", "model.safetensors.index.json")  # one file, or the list of its parts
@@ -111,6 +112,7 @@ def _fetched(name: str, revision: str | None) -> Copy:
             advice += ", or fetch the course's models ahead of time with `python start.py data --models`"
         raise ModelError(
             f"The model {name} is not on this computer, and could not be fetched ({reason}). {advice}."
+            + certificate_advice(error)
         ) from None
 
 

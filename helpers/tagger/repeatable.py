@@ -8,6 +8,7 @@ from typing import TypeVar
 
 import torch
 from joblib import Parallel, cpu_count, delayed
+from joblib.parallel import get_active_backend
 
 from helpers.progress import no_progress, progress
 
@@ -45,11 +46,12 @@ def run_seeds(
     """`[run(seed) for seed in seeds]` through joblib, by default in a process for each core.
 
     Each call starts with torch seeded and on one thread, so the results do not depend on where it ran.
+    Without `n_jobs`, it obeys joblib's `parallel_config(n_jobs=...)`.
     """
     calls = [delayed(_run_one)(run, seed) for seed in seeds]
     if _holding_lock.get():  # inside `seeded` or another run, where worker threads would wait for ever
         n_jobs = 1
-    elif n_jobs is None:
+    elif n_jobs is None and get_active_backend()[1] is None:
         n_jobs = max(1, min(len(calls), cpu_count()))
     return list(progress(Parallel(n_jobs, return_as="generator")(calls), description, total=len(calls)))
 

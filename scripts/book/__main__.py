@@ -14,13 +14,15 @@ def main() -> None:
     parser.add_argument("--stills", action="store_true", help="run no lesson, and show explorers as stills")
     lessons = [] if parser.parse_args().stills else sorted(ROOT.glob("notebooks/[0-9][0-9]_*.ipynb"))
     if not all(map(find_spec, ["sphinx", "myst_nb", "furo", "sphinx-mathjax-offline"])):
-        sys.exit('The book needs its tools: python -m pip install -c constraints.txt -e ".[book]"')
+        sys.exit("The book needs its tools, which `python start.py book` installs.")
+    from helpers.course.notebook_files import BrokenNotebookError
+
     from .site import BookError, build, make_films
 
     print("Building the book. Drawing the explorers' frames takes some minutes, the first time.", flush=True)
     try:
         build(ROOT / "notebooks", SITE, make_films(lessons, FRAMES))
-    except (BookError, OSError) as error:
+    except (BookError, BrokenNotebookError, OSError) as error:
         sys.exit(f"The book was not built.\n{error}")
     print(f"Open {SITE / 'index.html'}")
 

@@ -18,6 +18,7 @@ import nbformat
 import numpy as np
 
 from helpers import pretrained
+from helpers.course.notebook_files import read_notebook
 from helpers.datasets import corpora
 from helpers.files.atomic import write_whole
 from helpers.visuals import Explorer, Stepper
@@ -39,18 +40,18 @@ def takes_text(cell: nbformat.NotebookNode) -> bool:
 
 
 def lacks(lesson: Path) -> list[str]:
-    notebook = nbformat.read(lesson, as_version=4)
+    notebook = read_notebook(lesson)
     return corpora.missing(required_corpora(notebook)) + pretrained.missing(required_models(notebook))
 
 
 def stepped_cells(lesson: Path) -> list[int]:
-    notebook = nbformat.read(lesson, as_version=4)
+    notebook = read_notebook(lesson)
     return [place for place in explorer_cells(notebook) if not takes_text(notebook.cells[place])]
 
 
 def films_of(lesson: Path, kept: Path) -> dict[int, Film]:
     """The film of each explorer, by its cell. The folder `kept` spares a rerun if no code has changed."""
-    cells = nbformat.read(lesson, as_version=4).cells
+    cells = read_notebook(lesson).cells
     code = [(place, cell.source) for place, cell in enumerate(cells) if cell.cell_type == "code"]
     stamp = hashlib.sha256(json.dumps([code, _course_digest()]).encode()).hexdigest()[:16]
     file = kept / f"{lesson.stem}.{stamp}.json"

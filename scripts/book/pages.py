@@ -11,6 +11,7 @@ from nbformat import NotebookNode
 from helpers.course.exercises import NOT_ATTEMPTED
 from helpers.course.lab_copies import PROJECT, learners_copy
 from helpers.course.lesson import Lesson
+from helpers.course.notebook_files import read_notebook
 from helpers.paths import LABS
 
 from .forms import STILL, TYPED_STILL, caption, explorer_form, quiz_form
@@ -37,7 +38,7 @@ def write_pages(notebooks: Path, pages: Path, films: Mapping[str, Mapping[int, F
     pages.mkdir()
     lessons = sorted(notebooks.glob("[0-9][0-9]_*.ipynb"))
     for path in lessons:
-        notebook = nbformat.read(path, as_version=4)
+        notebook = read_notebook(path)
         _add_forms(notebook, path.stem, films.get(path.stem, {}))
         _write_page(notebook, pages / path.name)
     labs = _write_labs(notebooks, pages) if (notebooks / "labs").is_dir() else []

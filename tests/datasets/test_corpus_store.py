@@ -245,3 +245,9 @@ def test_with_neither_route_the_command_says_what_is_needed():
 def test_an_unknown_name_is_refused():
     with pytest.raises(ValueError, match="Unknown corpus 'brown'"):
         require("brown")
+
+
+def test_without_leave_the_large_download_is_only_named(monkeypatch):
+    monkeypatch.setattr(corpus_store, "fetch_from_conda", pytest.fail)
+    with pytest.raises(SystemExit, match=r"`publius data` can take the corpora from conda-forge"):
+        cli.main(["data", "--no-conda"])

@@ -1,11 +1,12 @@
 import os
+from pathlib import Path
 from types import SimpleNamespace
 from unittest.mock import Mock
 
 import pytest
 from jupyterlab.labapp import LabApp
 
-from helpers.launch import cli, workspace
+from helpers.launch import cli, lab, workspace
 
 
 @pytest.fixture
@@ -14,10 +15,9 @@ def started(tmp_path, monkeypatch):
     started = SimpleNamespace(lab=Mock(), fetch=Mock())
     monkeypatch.chdir(tmp_path)
     monkeypatch.setenv("JUPYTER_DATA_DIR", str(tmp_path / "jupyter"))
-    monkeypatch.setenv("JUPYTER_PREFER_ENV_PATH", "0")
-    monkeypatch.setenv("PATH", os.environ["PATH"])
+    monkeypatch.setattr(os, "environ", os.environ.copy())
     monkeypatch.setattr(LabApp, "launch_instance", started.lab)
-    monkeypatch.setattr(cli, "subprocess", Mock(Popen=started.fetch))
+    monkeypatch.setattr(lab, "subprocess", Mock(Popen=started.fetch))
     return started
 
 
@@ -32,10 +32,10 @@ def started(tmp_path, monkeypatch):
 )
 def test_the_folder_is_told_from_jupyterlabs_options(arguments, folder, passed, started, tmp_path):
     cli.main(["lab", *arguments])
-    root, page, *rest = started.lab.call_args.args[0]
+    root, page, *rest, extensions = started.lab.call_args.args[0]
     assert root == f"--ServerApp.root_dir={tmp_path.resolve() / folder}"
     assert page.endswith("/lab/tree/00_start_here.ipynb")
-    assert rest == passed
+    assert rest == passed and Path(extensions.partition("=")[2], "publius-access").is_dir()
     assert (tmp_path / folder).is_dir()
     assert os.environ["JUPYTER_PREFER_ENV_PATH"] == "1"
 
@@ -52,7 +52,7 @@ def test_the_fetch_runs_beside_jupyterlab_and_ends_with_it(started):
     process = started.fetch.return_value
     started.lab.side_effect = lambda _: (started.fetch.assert_called_once(), process.wait.assert_not_called())
     cli.main(["lab"])
-    assert started.fetch.call_args.args[0][-1] == "data"
+    assert started.fetch.call_args.args[0][-2:] == ["data", "--no-conda"]
     process.terminate.assert_called_once()
 
 

@@ -27,6 +27,11 @@ def test_parallel_runs_equal_serial_ones_on_the_chosen_backend(backend):
         assert (process == os.getpid()) == (backend == "threading")
 
 
+def test_a_limit_on_jobs_from_joblibs_configuration_is_obeyed():
+    with parallel_config(n_jobs=1):
+        assert run_seeds(lambda _: os.getpid(), range(3)) == [os.getpid()] * 3
+
+
 def test_no_seeds():
     assert run_seeds(str, []) == []
 

@@ -1,0 +1,91 @@
+"""The commands `publius copy` and `publius lab`."""
+
+import json
+import os
+import signal
+import subprocess
+import sys
+import sysconfig
+import threading
+import time
+from contextlib import suppress
+from pathlib import Path
+
+from helpers.troubles import in_plain_words
+
+FIRST_LESSON = "00_start_here.ipynb"
+USUAL_FOLDER = "my-lessons"
+# The copy that pip installs stays as it was when a checkout is updated, so this one comes first.
+EXTENSIONS = Path(__file__).resolve().parents[1] / "visuals"
+
+
+def copy(folder: Path) -> None:
+    """Lay out the lessons, and say what was done."""
+    from helpers.launch.workspace import lay_out
+
+    try:
+        changes = lay_out(folder)
+    except OSError as error:
+        sys.exit(f"Cannot put the lessons in {folder}: {in_plain_words(error)}")
+    print(
+        f"Your lessons and labs are in {folder} ({len(changes.added)} new, {len(changes.updated)} updated)."
+    )
+    if changes.outdated:
+        print("These differ from the course's newest version, and may hold your work, so they are kept:")
+        print(*(f"  {name}" for name in changes.outdated), sep="\n")
+    print(*changes.faults, "For a fresh copy of one, rename yours and start again.", sep="\n", flush=True)
+
+
+def lab(arguments: list[str]) -> None:
+    """Lay out the lessons and run JupyterLab on them, fetching corpora meanwhile."""
+    from jupyterlab.labapp import LabApp
+
+    options = [argument for argument in arguments if argument != "--no-data"]
+    # Only the first argument can be the folder: a later one may be an option's value.
+    named = bool(options) and not options[0].startswith("-")
+    folder = Path(options.pop(0) if named else USUAL_FOLDER).expanduser().resolve()
+    copy(folder)
+
+    # This environment's kernel and commands come before any that the user has elsewhere.
+    os.environ["JUPYTER_PREFER_ENV_PATH"] = "1"
+    os.environ["PATH"] = os.pathsep.join([sysconfig.get_path("scripts"), *os.get_exec_path()])
+    # JupyterLab would otherwise keep one list of open tabs for all of the user's folders.
+    layouts = Path(os.environ.setdefault("JUPYTERLAB_WORKSPACES_DIR", str(folder / ".publius-tabs")))
+    page = "/lab" if _has_open_notebook(layouts, folder) else f"/lab/tree/{FIRST_LESSON}"
+    if starter := os.environ.pop("PUBLIUS_STARTER", ""):
+        threading.Thread(target=_end_with, args=[int(starter)], daemon=True).start()
+    fetch = None
+    if "--no-data" not in arguments:
+        command = [sys.executable, "-P", "-m", "helpers.launch.cli", "data", "--no-conda"]
+        fetch = subprocess.Popen(command, stdin=subprocess.DEVNULL)
+    try:
+        start = [f"--ServerApp.root_dir={folder}", f"--LabApp.default_url={page}"]
+        LabApp.launch_instance([*start, *options, f"--LabApp.extra_labextensions_path={EXTENSIONS}"])
+    except OSError as error:
+        sys.exit(f"JupyterLab cannot start: {in_plain_words(error)}")
+    finally:
+        if fetch:
+            fetch.terminate()
+            fetch.wait()
+
+
+def _has_open_notebook(layouts: Path, folder: Path) -> bool:
+    """Whether JupyterLab, left to itself, will go back to a notebook that is still there."""
+    for layout in layouts.glob("default-*.jupyterlab-workspace"):
+        with suppress(OSError, ValueError, KeyError):
+            tabs = json.loads(layout.read_bytes())["data"]
+            return any(
+                tab.startswith("notebook:") and (folder / tab.split(":", 1)[1]).is_file() for tab in tabs
+            )
+    return False
+
+
+def _end_with(pid: int) -> None:
+    """A process that is killed cannot pass the word on, so it has to be watched."""
+    import psutil
+
+    with suppress(psutil.NoSuchProcess):
+        starter = psutil.Process(pid)
+        while starter.is_running() and starter.status() != psutil.STATUS_ZOMBIE:
+            time.sleep(0.5)
+    signal.raise_signal(signal.SIGTERM)
