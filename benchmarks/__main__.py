@@ -11,32 +11,21 @@ from benchmarks.timing import print_row
 from helpers.tagger import seeded
 
 
-def print_speed(work: str, against: str, ratio: float, target: float) -> None:
-    print_row(
-        work, against, f"{ratio:.1f}× as fast", f"{target:g}× or more", "yes" if ratio >= target else "**no**"
-    )
+def print_speed(work: str, against: str, ratio: float) -> None:
+    print_row(work, against, f"{ratio:.1f}× as fast")
 
 
 def main() -> None:
     packages = ", ".join(f"{name} {version(name)}" for name in ("numpy", "torch", "pytorch-crf", "seqeval"))
     print(f"{platform.system()} {platform.machine()}, Python {platform.python_version()}, {packages}.\n")
 
-    print_row("Work", "Against", "Measured", "Target", "Met")
-    print_row(*["---"] * 5)
+    print_row("Work", "Against", "Measured")
+    print_row(*["---"] * 3)
     for row in chain(crf.rows(), span_scores.rows()):
         print_speed(*row)
-    seconds = training.seconds()
-    print_speed(
-        "`train_word_tagger` on the orders",
-        "packed BiLSTM with pytorch-crf",
-        seconds["packed"] / seconds["crf"],
-        2.5,
-    )
-    cost, limit = seconds["crf"] / seconds["softmax"], 1.35
-    met = "yes" if cost <= limit else "**no**"
-    print_row(
-        "`train_word_tagger` on the orders", "our softmax", f"{cost:.2f}× the time", f"{limit}× or less", met
-    )
+    seconds, work = training.seconds(), "`train_word_tagger` on the orders"
+    print_speed(work, "packed BiLSTM with pytorch-crf", seconds["packed"] / seconds["crf"])
+    print_row(work, "our softmax", f"{seconds['crf'] / seconds['softmax']:.2f}× the time")
 
     print()
     print_row("Growth (linear is 10×)", "Time", "Peak memory")

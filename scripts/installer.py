@@ -92,6 +92,8 @@ class Installer:
     def uv_install(self, wanted: list[str], settings: dict[str, str]) -> int:
         """uv reads none of pip's settings by itself, and would otherwise pass over a configured index."""
         options = ["--python", self.python, "--index-strategy", "unsafe-best-match"]  # pip's way of choosing
+        if sys.dont_write_bytecode:  # otherwise each module is compiled when it is first used
+            options.append("--compile-bytecode")
         for name, option in (SOURCES | ALSO_PASSED_ON).items():
             if name in settings:
                 values = [settings[name]] if name == "cert" else settings[name].split()
