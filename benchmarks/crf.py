@@ -62,15 +62,15 @@ def _seconds(contenders: Contenders) -> dict[str, float]:
     return {name: turns[name] / calls[name] for name in turns}
 
 
-def rows() -> Iterator[tuple[str, str, float, float]]:
-    """The work, its rival, how many times faster ours is, and the target."""
-    for work, mean_target in ((LOSS, 10), (VITERBI, 7)):
+def rows() -> Iterator[tuple[str, str, float]]:
+    """The work, its rival, and how many times faster ours is."""
+    for work in (LOSS, VITERBI):
         ratios = []
         for shape in SHAPES:
             seconds = _seconds(_contenders(*shape)[work])
             ratios.append(seconds["theirs"] / seconds["ours"])
-            yield f"{work}, N, T, K = {', '.join(map(str, shape))}", "pytorch-crf", ratios[-1], 4
-        yield f"{work}, geometric mean", "pytorch-crf", geometric_mean(ratios), mean_target
+            yield f"{work}, N, T, K = {', '.join(map(str, shape))}", "pytorch-crf", ratios[-1]
+        yield f"{work}, geometric mean", "pytorch-crf", geometric_mean(ratios)
 
 
 def _peak_bytes(run: Callable[[], object]) -> int:

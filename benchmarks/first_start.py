@@ -19,6 +19,7 @@ def first_start(commit: str, home: Path) -> list[str]:
     clone = home / "course"
     places = ["PIP_CACHE_DIR", "UV_CACHE_DIR", "JUPYTER_DATA_DIR", "JUPYTER_CONFIG_DIR"]
     settings = os.environ | {name: str(home / name) for name in places}
+    settings.pop("PYTHONDONTWRITEBYTECODE", None)  # which a learner would not have set
     python = clone / ".venv" / ("Scripts" if os.name == "nt" else "bin") / "python"
 
     def run(*command: str | Path) -> None:
@@ -31,7 +32,7 @@ def first_start(commit: str, home: Path) -> list[str]:
     run("git", "checkout", commit)
     run(sys.executable, "start.py", "--no-data", "--version")  # JupyterLab loads, and ends at once
     installed = time.perf_counter()
-    run(python, "-m", "jupyter", "execute", "my-lessons/00_start_here.ipynb")
+    run(python, "-m", "nbconvert", "--execute", "--inplace", "my-lessons/00_start_here.ipynb")
     ended = time.perf_counter()
     packages = len(list(clone.glob(".venv/**/site-packages/*.dist-info")))
     size = sum(file.lstat().st_size for file in clone.glob(".venv/**/*"))

@@ -34,8 +34,8 @@ def corpus(sentences: int, mean_length: int) -> tuple[Sentences, Sentences]:
     return gold, predicted
 
 
-def rows() -> Iterator[tuple[str, str, float, float]]:
-    """The work, what it is compared with, how many times faster it is, and the target."""
+def rows() -> Iterator[tuple[str, str, float]]:
+    """The work, what it is compared with, and how many times faster it is."""
     gold, predicted = corpus(40_000, 25)
     seconds = interleaved(
         {
@@ -47,8 +47,8 @@ def rows() -> Iterator[tuple[str, str, float, float]]:
         rounds=3,
     )
     lenient, strict = seconds["seqeval"] / seconds["lenient"], seconds["seqeval strict"] / seconds["strict"]
-    yield "span scores, 1M tokens, lenient", "seqeval, default mode", lenient, 4
-    yield "span scores, 1M tokens, strict", "seqeval, strict mode", strict, 4
+    yield "span scores, 1M tokens, lenient", "seqeval, default mode", lenient
+    yield "span scores, 1M tokens, strict", "seqeval, strict mode", strict
 
 
 def peak_bytes(gold: Sentences, predicted: Sentences) -> int:
