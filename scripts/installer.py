@@ -16,7 +16,7 @@ from pathlib import Path
 from scripts.running import run
 
 ROOM_NEEDED = 2.5e9  # bytes, for .venv and the downloads
-LONGEST_PATH = 168  # characters, inside .venv on Windows
+LONGEST_PATH = 156  # characters, inside .venv on Windows
 WINDOWS_LIMIT = 259
 TORCH_INDEX = "PUBLIUS_TORCH_INDEX"
 # The settings that tell pip where packages are, and uv's options for them.

@@ -13,17 +13,22 @@ def run(command: list[str], folder: Path, failure: str = "") -> int:
     """
     sys.stdout.flush()
     received: list[int] = []
-    with subprocess.Popen(command, cwd=folder) as process:
+    started: list[subprocess.Popen[bytes]] = []
 
-        def on_signal(number: int, _frame: object) -> None:
-            received.append(number)
-            if number == signal.SIGTERM:
-                process.terminate()
+    def on_signal(number: int, _frame: object) -> None:
+        received.append(number)
+        if number == signal.SIGTERM and started:
+            started[0].terminate()
 
-        before = {number: signal.signal(number, on_signal) for number in (signal.SIGINT, signal.SIGTERM)}
-        status = process.wait()
-    for number, handler in before.items():
-        signal.signal(number, handler)
+    before = {number: signal.signal(number, on_signal) for number in (signal.SIGINT, signal.SIGTERM)}
+    try:
+        started.append(subprocess.Popen(command, cwd=folder))
+        if signal.SIGTERM in received:  # it came while the command was starting
+            started[0].terminate()
+        status = started[0].wait()
+    finally:
+        for number, handler in before.items():
+            signal.signal(number, handler)
     if signal.SIGTERM in received:
         sys.exit(128 + signal.SIGTERM)
     if status and received:

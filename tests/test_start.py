@@ -16,6 +16,7 @@ from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 from types import SimpleNamespace
 
+import psutil
 import pytest
 from packaging.requirements import Requirement
 
@@ -249,3 +250,13 @@ def test_the_cpu_build_comes_from_its_index_or_the_learner_is_told(
     real.install_cpu_torch({})
     assert bool(list(real.venv.rglob("torch-1.0+cpu.dist-info"))) == answers
     assert ("5 GB of GPU libraries" in capsys.readouterr().out) != answers
+
+
+@pytest.mark.skipif(os.name == "nt", reason="Windows has no request to end that can be passed on")
+def test_a_request_to_end_is_passed_on_to_the_command():
+    child = "import os, time; print(os.getpid(), flush=True); time.sleep(600)"
+    code = f"import sys; from scripts.running import run; run([sys.executable, '-c', {child!r}], '.')"
+    with subprocess.Popen([sys.executable, "-c", code], cwd=ROOT, stdout=subprocess.PIPE) as starter:
+        pid = int(starter.stdout.readline())
+        starter.terminate()
+    assert starter.returncode == 143 and not psutil.pid_exists(pid)

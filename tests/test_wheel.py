@@ -11,6 +11,7 @@ from pathlib import Path
 import nbformat
 import pytest
 from hatchling.builders.wheel import WheelBuilder
+from nbclient import NotebookClient
 
 from helpers.course.lab_copies import PROJECT
 from helpers.paths import LABS
@@ -109,3 +110,20 @@ def test_no_link_leads_out_of_the_learners_folder(lessons):
     link = re.compile(r"\]\((?!https?:|#)([^\s)#]+\.\w+)")
     targets = {(path.parent / to).resolve() for path, text in pages.items() for to in link.findall(text)}
     assert targets == {path.resolve() for path in pages}
+
+
+@pytest.mark.slow
+def test_every_lesson_and_lab_starts_in_a_kernel_that_publius_did_not_launch(lessons, unpacked):
+    """Each one's first cell of code, without its downloads."""
+    codes = [f"import helpers\nassert helpers.__file__.startswith({str(unpacked)!r})"]
+    for path in sorted(lessons.rglob("*.ipynb")):
+        notebook = nbformat.read(path, as_version=4)
+        assert notebook.metadata.kernelspec.name == "python3"
+        first = next(cell.source for cell in notebook.cells if cell.cell_type == "code")
+        codes += [
+            f"%reset -f\nimport os\nos.chdir({str(path.parent)!r})",
+            re.sub(r"\w+\.require\([^)]*\)", "", first),
+        ]
+    together = nbformat.v4.new_notebook(cells=list(map(nbformat.v4.new_code_cell, codes)))
+    settings = os.environ | {"PYTHONPATH": str(unpacked), "PYTHONDONTWRITEBYTECODE": "1"}
+    NotebookClient(together, kernel_name="python3").execute(cwd=lessons, env=settings)

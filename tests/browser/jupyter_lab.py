@@ -53,6 +53,7 @@ class Server:
     token: str
     lessons: Path
     settings: dict
+    process: psutil.Process
 
     def trust(self, notebook):
         """Sign it, as JupyterLab does when a learner saves their own run."""
@@ -64,7 +65,7 @@ class Server:
 def running_lab(home):
     """`publius lab`, with its lessons, settings and runtime files all under `home`."""
     places = ["JUPYTER_CONFIG_DIR", "JUPYTER_DATA_DIR", "JUPYTER_RUNTIME_DIR", "IPYTHONDIR"]
-    places += ["JUPYTERLAB_SETTINGS_DIR", "JUPYTERLAB_WORKSPACES_DIR"]
+    places += ["JUPYTERLAB_SETTINGS_DIR"]
     own = {name: str(home / name.lower()) for name in places}
     settings = Path(own["JUPYTERLAB_SETTINGS_DIR"], "@jupyterlab", "apputils-extension")
     settings.mkdir(parents=True, exist_ok=True)
@@ -79,7 +80,7 @@ def running_lab(home):
         )
     try:
         about = _await_server(process, Path(own["JUPYTER_RUNTIME_DIR"]), log)
-        yield Server(about["url"], about["token"], home / "lessons", own)
+        yield Server(about["url"], about["token"], home / "lessons", own, process)
     finally:
         _stop(process)
 
