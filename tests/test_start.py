@@ -131,7 +131,7 @@ def test_a_configured_index_is_used_and_nothing_else(config, passed, checkout):
 
 @pytest.mark.parametrize(("system", "takes_cpu_build"), [("linux", True), ("darwin", False)])
 def test_with_no_index_linux_takes_the_cpu_build_first(system, takes_cpu_build, checkout, monkeypatch):
-    monkeypatch.setattr(installer, "sys", SimpleNamespace(platform=system))
+    monkeypatch.setattr(installer, "sys", SimpleNamespace(platform=system, dont_write_bytecode=False))
     checkout.pip_config = "global.timeout='60'\n:env:.no-index='false'"
     checkout.start()
     assert checkout.commands[2].endswith("--torch-backend cpu") == takes_cpu_build
