@@ -11,6 +11,7 @@ from helpers.visuals.picture import BLUE, GREY, ORANGE
 Cell = tuple[int, int]  # (token, tag)
 _LEFT, _TOP, _COLUMN, _ROW, _WIDTH, _HEIGHT = 84, 92, 180, 84, 84, 50
 _LABEL_AT, _LABEL_WIDTH = 79, 46
+_CURRENT = "#FFF6CC"  # the cell that is being worked out, and its candidates
 
 
 @dataclass
@@ -51,9 +52,14 @@ def draw_scene(
             _bent_edge(j, scene.current, "black", 1.3, 'stroke-dasharray="5 4"') for j in scene.arrivals
         ]
     for (t, k), j in scene.pointers.items():
-        look = BLUE, 2.2, 'marker-start="url(#back)"'
-        is_labelled = (t, k) == scene.current and j in scene.arrivals
-        parts.append(_bent_edge(j, (t, k), *look) if is_labelled else _edge((t - 1, j), (t, k), *look))
+        head = 'marker-start="url(#back)"'
+        if (t, k) == scene.current and j in scene.arrivals:
+            parts.append(_bent_edge(j, (t, k), BLUE, 2.2, head))
+        else:  # faint if it runs among the labels, which would seem to be its own
+            is_among_labels = scene.arrivals and scene.current and t == scene.current[0]
+            parts.append(
+                _edge((t - 1, j), (t, k), BLUE, 2.2, head + ' opacity="0.25"' * bool(is_among_labels))
+            )
     parts += [_box(cell, scene, emissions[cell[0]][cell[1]]) for cell in cells]
     if scene.current:
         parts += [_arrival(j, scene.current, label) for j, label in scene.arrivals.items()]
@@ -88,7 +94,7 @@ def _arrival(source_tag: int, target: Cell, label: str) -> str:
     x, y = _centre((target[0] - 1, source_tag))
     plate = f'x="{x + _LABEL_AT - _LABEL_WIDTH // 2}" y="{y - 10}" width="{_LABEL_WIDTH}" height="20" rx="8"'
     words = _fitted(x + _LABEL_AT, y + 4, label, 12, _LABEL_WIDTH - 4)
-    return f'<rect {plate} fill="white" stroke="{GREY}"/>{words}'
+    return f'<rect {plate} fill="{_CURRENT}" stroke="black"/>{words}'
 
 
 def _fitted(x: int, y: int, words: str, size: int, room: int, colour: str = "black", extra: str = "") -> str:
@@ -102,7 +108,7 @@ def _box(cell: Cell, scene: Scene, emission: float) -> str:
     if cell in scene.path:
         fill, outline, thickness = "#FBE5D6", ORANGE, 3
     if cell == scene.current:
-        fill, outline, thickness = "#FFF6CC", "black", 2
+        fill, outline, thickness = _CURRENT, "black", 2
     return (
         f'<rect x="{x - _WIDTH // 2}" y="{y - _HEIGHT // 2}" width="{_WIDTH}" height="{_HEIGHT}" rx="9" '
         f'fill="{fill}" stroke="{outline}" stroke-width="{thickness}"/>'
