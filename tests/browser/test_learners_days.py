@@ -8,6 +8,7 @@ from contextlib import closing
 from itertools import pairwise
 
 import nbformat
+import pandas as pd
 import pytest
 from jupyter_lab import LAPTOP, LessonPage, enter, required, running_lab
 from playwright.sync_api import expect
@@ -159,9 +160,11 @@ def test_part_of_a_lab_is_still_done_the_next_day(browser, tmp_path):
 
 def test_upload_train_download_and_open_the_sheet(browser, server, tmp_path):
     office = required("LibreOffice", shutil.which("soffice"))
-    rows = (DATA / "samples" / "bike_hire_messages.csv").read_text(encoding="utf-8-sig")
+    rows = pd.read_csv(DATA / "samples" / "bike_hire_messages.csv").to_numpy().tolist()
     awkward = ["=1+1", "শাড়ি è 007"]
-    (own := tmp_path / "mine.csv").write_text(rows + "".join(f"{text},\n" for text in awkward), "utf-8")
+    # With semicolons, as an Italian Excel saves it. Such a file gets its results as XLSX.
+    mine = pd.DataFrame([*rows, *([text, ""] for text in awkward)], columns=["text", "label"])
+    mine.to_csv(own := tmp_path / "mine.csv", sep=";", index=False)
     (large := tmp_path / "large.csv").write_text("text,label\n" + f"{'word ' * 300},a\n" * 10_000)
     (paper := tmp_path / "paper.pdf").write_bytes(b"%PDF-1.7\n")
     with (huge := tmp_path / "huge.csv").open("wb") as file:
