@@ -88,4 +88,7 @@ def _end_with(pid: int) -> None:
         starter = psutil.Process(pid)
         while starter.is_running() and starter.status() != psutil.STATUS_ZOMBIE:
             time.sleep(0.5)
-    signal.raise_signal(signal.SIGTERM)
+    if sys.platform == "win32":
+        signal.raise_signal(signal.SIGTERM)
+    else:  # a signal to this thread alone would leave the main one asleep
+        os.kill(os.getpid(), signal.SIGTERM)
