@@ -52,7 +52,7 @@ def pytest_runtest_setup(item):
     models = [name for mark in item.iter_markers("models") for name in mark.args]
     if isinstance(item, IPyNbCell):
         stop_without(missing_corpora(item.parent), item, "publius data")
-        models += required_models(item.parent.nb)
+        models += models_of(item.parent)
     stop_without(pretrained.missing(models), item, "publius data --models")
 
 
@@ -95,6 +95,11 @@ def closing_checks(notebook, first_number):
         )
         for number, (name, code) in enumerate(checks.items(), start=first_number)
     ]
+
+
+@cache
+def models_of(notebook):
+    return required_models(notebook.nb)
 
 
 @cache

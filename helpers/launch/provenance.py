@@ -35,15 +35,12 @@ class Provenance:
 
     def _git(self, *arguments: str) -> str | None:
         """None if git gives no answer, in which case nothing is known to be ours."""
+        command = ["git", "--no-optional-locks", *arguments]
         try:
-            command = ["git", "--no-optional-locks", *arguments]
-            return (
-                subprocess.run(command, cwd=self._source, capture_output=True, check=True)
-                .stdout.decode()
-                .strip()
-            )
+            answer = subprocess.run(command, cwd=self._source, capture_output=True, check=True)
         except (OSError, subprocess.CalledProcessError):
             return None
+        return answer.stdout.decode().strip()
 
 
 def _was_saved_by_jupyter(path: Path) -> bool:

@@ -53,7 +53,7 @@ def lay_out(folder: Path, source: Path = NOTEBOOKS) -> Changes:
             continue
         copy, newest, entry = folder / name, digest(content), record.get(name, "")
         held = copy.read_bytes() if copy.exists() else None
-        if held is not None and held != content and not _is_ours(copy, entry, provenance):
+        if held is not None and held != content and not _is_ours(copy, digest(held), entry, provenance):
             if entry.rpartition(":")[2] != newest:
                 changes.outdated.append(name)
             if has_conflict(held):
@@ -72,8 +72,7 @@ def lay_out(folder: Path, source: Path = NOTEBOOKS) -> Changes:
     return changes
 
 
-def _is_ours(copy: Path, entry: str, provenance: Provenance) -> bool:
-    held = digest(copy.read_bytes())
+def _is_ours(copy: Path, held: str, entry: str, provenance: Provenance) -> bool:
     is_unmarked = entry == held or (not entry and copy.name == GLOSSARY)  # as the first release left it
     return entry == f"ours:{held}" or (is_unmarked and provenance.was_released(copy))
 

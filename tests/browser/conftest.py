@@ -1,7 +1,7 @@
 from contextlib import closing
 
 import pytest
-from jupyter_lab import launch_browser, running_lab
+from jupyter_lab import LessonPage, launch_browser, running_lab
 from playwright.sync_api import sync_playwright
 
 
@@ -27,3 +27,10 @@ def each_browser(playwright, request):
 def server(browser, tmp_path_factory):
     with running_lab(tmp_path_factory.mktemp("lab")) as server:
         yield server
+
+
+@pytest.fixture(scope="module")
+def viterbi(browser, server):
+    with closing(LessonPage(browser, server, 10)) as lesson:
+        lesson.run_all()
+        yield lesson

@@ -17,13 +17,6 @@ CONTROLS = "button, input, select, [role=slider]"
 
 
 @pytest.fixture(scope="module")
-def viterbi(browser, server):
-    with closing(LessonPage(browser, server, 10)) as lesson:
-        lesson.run_all()
-        yield lesson
-
-
-@pytest.fixture(scope="module")
 def span_f1(browser, server):
     with closing(LessonPage(browser, server, 12)) as lesson:
         lesson.run_all()

@@ -77,13 +77,6 @@ def test_a_lesson_saved_by_the_first_release_reads_whole_with_no_kernel(browser,
         lesson.assert_is_whole()
 
 
-@pytest.fixture(scope="module")
-def viterbi(browser, server):
-    with closing(LessonPage(browser, server, 10)) as lesson:
-        lesson.run_all()
-        yield lesson
-
-
 def test_the_trellis_and_all_its_controls_are_in_one_view(viterbi):
     trellis = viterbi.output(TRELLIS)
     enter(trellis.get_by_label("cotton: O"), "1e17")
