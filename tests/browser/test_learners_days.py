@@ -30,6 +30,9 @@ def test_save_stop_start_and_carry_on(each_browser, tmp_path):
         lesson.retype(exercise, 'lesson.check("paper_scores", (0.4, 1 / 3))')
         lesson.press("Shift+Enter")
         expect(exercise).to_contain_text("✓ Correct.")
+        enter(lesson.question(2).get_by_label("Your number"), "<b>")
+        expect(lesson.question(2)).to_contain_text("“<b>” is not a number")
+        lesson.question(1).get_by_label("One FP only").check()
         lesson.save()
     assert WIDGET in lesson.path.read_text(encoding="utf-8")
 
@@ -38,12 +41,17 @@ def test_save_stop_start_and_carry_on(each_browser, tmp_path):
             expect(lesson.output(code).get_by_text(words).first).to_be_visible()
             expect(lesson.output(code).get_by_text("is asleep. To wake it")).to_be_visible()
         expect(lesson.cell('lesson.check("paper_scores"')).to_contain_text("✓ Correct.")
+        kept = lesson.output("lesson.quiz()").get_by_text("Your answer:")
+        expect(kept).to_have_text(["Your answer: One FP only", "Your answer: <b>"])
         lesson.assert_is_whole()
 
         errors = lesson.wake("Explorer(show_error")
         enter(errors.get_by_label("Order, typed"), "71")
         expect(errors).to_contain_text("Order 71 of 71")
         lesson.wake("lesson.quiz()")
+        expect(lesson.question(2)).to_contain_text("“<b>” is not a number")
+        expect(lesson.question(1).get_by_label("One FP only")).to_be_checked()
+        expect(lesson.question(1).get_by_role("status")).to_have_text("")  # it was never checked
         enter(lesson.question(2).get_by_label("Your number"), "3/5")
         expect(lesson.question(2)).to_contain_text("✓ Right.")
         expect(lesson.notebook.get_by_text("is asleep")).to_have_count(0)
@@ -124,6 +132,29 @@ def test_a_restart_keeps_what_was_typed_and_says_how_to_wake_it(viterbi):
     trellis = viterbi.wake(TRELLIS)
     trellis.get_by_role("button", name="Next").click()
     expect(trellis).to_contain_text("O at “send”")
+    viterbi.assert_is_whole()
+
+
+def test_every_kind_of_answer_returns_marked_until_it_is_cleared(viterbi):
+    quiz = viterbi.wake("lesson.quiz()")
+    for question in quiz.locator(".publius-question").all():
+        for control in question.get_by_role("radio").all()[:1]:
+            control.check()
+        for control in question.get_by_role("textbox").all():
+            control.fill("7")
+        for place, control in enumerate(question.get_by_role("combobox").all(), start=1):
+            control.select_option(index=place)
+        question.get_by_role("button").click()
+        expect(question.get_by_role("status")).to_contain_text(re.compile("[✓✗]"))
+    assert all(quiz.get_by_role(kind).count() for kind in ["radio", "textbox", "combobox"])
+    replies = quiz.get_by_role("status").all_text_contents()
+
+    viterbi.restart()
+    quiz = viterbi.wake("lesson.quiz()")
+    expect(quiz.get_by_role("status")).to_have_text(replies)
+    quiz.get_by_role("button", name="Clear my answers").click()
+    expect(quiz.get_by_role("status")).to_have_text([""] * len(replies))
+    expect(quiz.get_by_role("textbox").first).to_have_value("")
     viterbi.assert_is_whole()
 
 

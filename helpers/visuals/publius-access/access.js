@@ -1,7 +1,7 @@
 // A JupyterLab extension for the course's controls. It imports nothing from JupyterLab, so it needs no build.
 (() => {
   const here = document.currentScript.src;
-  const PARTS = ["names.js", "keys.js", "sleeping.js", "waiting.js", "upload.js"];
+  const PARTS = ["names.js", "keys.js", "sleeping.js", "waiting.js", "answers.js", "upload.js"];
 
   // A part may export `start(app)`, `watch(panel, app)` for each new notebook, and `mend(panel, app)`,
   // which is called after every change to the page.

@@ -1,4 +1,4 @@
-// A control whose kernel has gone says so, and how to wake it. The notebook's file is never changed.
+// A control whose kernel has gone says so, and how to wake it.
 import { OURS, element, outputsOf } from "./page.js";
 
 const WIDGET = "application/vnd.jupyter.widget-view+json";
