@@ -1,6 +1,6 @@
 """Figures, HTML views and explorers."""
 
-from helpers.visuals.charts import bars, heatmap, histogram, lines, scatter, strips
+from helpers.visuals.charts import bars, heatmap, histogram, intervals, lines, scatter, strips
 from helpers.visuals.controls import Stepper, checkbox, choice, slider, textbox
 from helpers.visuals.explorer import Explorer
 from helpers.visuals.markup import beside, downloads, note, pulls, shaded, table
@@ -21,6 +21,7 @@ __all__ = [
     "downloads",
     "heatmap",
     "histogram",
+    "intervals",
     "lines",
     "note",
     "pulls",

@@ -105,6 +105,34 @@ def strips(
 
 
 @styled
+def intervals(
+    groups: Mapping[str, pd.DataFrame],
+    *,
+    xlabel: str,
+    ylabel: str,
+    description: str = "",
+    marks: Mapping[str, float] | None = None,
+    on: Panel = None,
+    **settings: Any,
+) -> Picture:
+    """A dot on a line for each row of each group's table, whose columns are a value, its low and its high."""
+    names = pd.Index(dict.fromkeys(name for table in groups.values() for name in table.index))
+    picture, axes = _panel(on, description, (6.8, 1.1 + len(names) * (0.15 + 0.18 * len(groups))))
+    for place, ((name, table), colour, marker) in enumerate(
+        zip(groups.items(), cycle(COLOURS), cycle(_MARKERS))
+    ):
+        value, low, high = table.to_numpy(dtype=float).T
+        heights = names.get_indexer(table.index) + 0.6 * ((place + 0.5) / len(groups) - 0.5)
+        axes.hlines(heights, low, high, color=colour, linewidth=1.8)
+        axes.plot(value, heights, marker, color=colour, ms=6, label=name)
+    axes.set_yticks(range(len(names)), [str(name) for name in names])
+    axes.set_ylim(len(names) - 0.5, -0.75)
+    axes.grid(axis="x")
+    _finish(axes, xlabel, ylabel, settings, marks)
+    return picture
+
+
+@styled
 def bars(
     values: pd.Series | pd.DataFrame,
     *,

@@ -15,6 +15,7 @@ CHARTS = {
     "lines": lambda: visuals.lines([1, 10], {TYPED: [1, 2], "b": [2, 1]}, xscale="log", **LABELS),
     "scatter": lambda: visuals.scatter({TYPED: ([1], [2])}, names={TYPED: (1, 2)}, **LABELS),
     "strips": lambda: visuals.strips({TYPED: [1, 1, 1]}, marks={TYPED: 1}, **LABELS),
+    "intervals": lambda: visuals.intervals({TYPED: pd.DataFrame([[1, 0, 2]], [TYPED])}, **LABELS),
     "bars": lambda: visuals.bars(pd.Series({TYPED: -1.0}), **LABELS),
     "histogram": lambda: visuals.histogram({TYPED: [1, 2]}, **LABELS),
     "heatmap": lambda: visuals.heatmap(pd.DataFrame({TYPED: [0, float("-inf")]}), **LABELS),
@@ -27,6 +28,18 @@ def test_a_chart_takes_any_text_repeats_exactly_and_leaves_the_settings_alone(dr
     assert draw().html == draw().html
     assert "<script>" not in draw().html
     assert matplotlib.rcParams["text.parse_math"]
+
+
+def test_an_interval_lies_in_the_row_of_its_name():
+    groups = {"a": pd.DataFrame([[1, 0, 2], [5, 4, 7]], ["x", "y"]), "b": pd.DataFrame([[3, 2, 9]], ["y"])}
+    [axes] = visuals.intervals(groups, **LABELS).axes
+    names = [label.get_text() for label in axes.get_yticklabels()]
+    drawn = [ends for lines in axes.collections for ends in lines.get_segments()]
+    assert [(names[round(y)], low, high) for (low, y), (high, _) in drawn] == [
+        ("x", 0, 2),
+        ("y", 4, 7),
+        ("y", 2, 9),
+    ]
 
 
 def test_a_chart_needs_a_description():
