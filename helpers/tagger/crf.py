@@ -10,7 +10,7 @@ from torch import Tensor, nn
 from helpers.tagger import log_space
 from helpers.tagger.batch import Batch, as_array, checked_batch, checked_tags, refuse
 from helpers.tagger.scaled import NLL, forward_backward
-from helpers.tagger.viterbi import best_paths
+from helpers.tagger.viterbi import best_paths, best_paths_with_leads
 
 FORBIDDEN = np.array(-inf)  # float64, so np.where widens the other scores to match
 NO_PATH = "has no allowed path: the constraints and -inf scores rule out every one"
@@ -82,8 +82,15 @@ class CRF(nn.Module):
             best, paths = best_paths(batch)
         else:
             best, paths = map(as_array, log_space.viterbi(*self._for_log_space(emissions, batch)))
-        refuse(best == -inf, NO_PATH)
-        return [path[:length] for path, length in zip(paths.tolist(), batch.lengths.tolist(), strict=True)]
+        return _without_padding(best, paths, batch)
+
+    def decode_with_leads(
+        self, emissions: Tensor, mask: Tensor | None = None
+    ) -> tuple[list[list[int]], list[float]]:
+        """`decode`, and how far each best path's score is ahead of the second best's. It runs on the CPU."""
+        batch = self._batch(emissions, mask)
+        best, paths, leads = best_paths_with_leads(batch)
+        return _without_padding(best, paths, batch), leads.tolist()
 
     def marginals(self, emissions: Tensor, mask: Tensor | None = None) -> Tensor:
         """P(token t has tag k), shape (N, T, K), and 0 under the padding. They carry no gradient."""
@@ -120,6 +127,11 @@ class CRF(nn.Module):
         start, transitions, end = (table.to(dtype).where(allowed, -inf) for table, allowed in self._tables())
         mask = torch.tensor(batch.mask.T[rows], device=emissions.device)
         return log_space.token_scores(emissions[rows].to(dtype), mask, start, end), mask, transitions
+
+
+def _without_padding(best: np.ndarray, paths: np.ndarray, batch: Batch) -> list[list[int]]:
+    refuse(best == -inf, NO_PATH)
+    return [path[:length] for path, length in zip(paths.tolist(), batch.lengths.tolist(), strict=True)]
 
 
 def _runs_in_numpy(emissions: Tensor) -> bool:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from copy import deepcopy
+from math import inf
 
 import pandas as pd
 import torch
@@ -24,7 +25,7 @@ from helpers.tagger.vocabulary import PAD, Vocabulary, checked_tokens, pad
 
 Tokens = Sentence | Sequence[str]
 
-BATCH_TOKENS = 2_500
+BATCH_TOKENS = 4_000
 CHUNK_TOKENS = 50_000  # sorted by length together, so that a batch needs little padding
 NEAR_TIE = 1e-3  # far above the rounding in an emission
 
@@ -152,9 +153,9 @@ class Tagger:
             with torch.no_grad(), one_thread():
                 inputs = self.encoder.batch([sentences[row] for row in rows])
                 emissions, mask = self.network(inputs), inputs.words != PAD
-                paths = _paths(emissions, mask, crf)
+                paths, tied = _paths_and_ties(emissions, mask, crf)
                 # Rounding in a matrix product varies with the batch's shape, and could tip a near tie.
-                for i in _nearly_tied(emissions, mask, crf, paths) if len(rows) > 1 else []:
+                for i in tied:
                     alone = self.network(self.encoder.batch([sentences[rows[i]]]))
                     emissions[i, mask[i]] = alone[0]
                     [paths[i]] = _paths(alone, mask[None, i, mask[i]], crf)
@@ -187,7 +188,13 @@ def _paths(emissions: Tensor, mask: Tensor, crf: CRF | None) -> list[list[int]]:
     return [path[:n] for path, n in zip(emissions.argmax(2).tolist(), mask.sum(1).tolist(), strict=True)]
 
 
-def _nearly_tied(emissions: Tensor, mask: Tensor, crf: CRF | None, paths: list[list[int]]) -> list[int]:
-    """The sentences whose best path would lose if each of its emissions were a little lower."""
-    lowered = emissions - NEAR_TIE * nn.functional.one_hot(pad(paths), emissions.shape[2])
-    return [i for i, path in enumerate(_paths(lowered, mask, crf)) if path != paths[i]]
+def _paths_and_ties(emissions: Tensor, mask: Tensor, crf: CRF | None) -> tuple[list[list[int]], list[int]]:
+    """The best paths, and which of them only just won. A sentence that is alone has no need to know."""
+    if len(emissions) == 1 or emissions.shape[2] == 1:
+        return _paths(emissions, mask, crf), []
+    if crf:
+        paths, leads = crf.decode_with_leads(emissions, mask)
+    else:
+        first, second = emissions.topk(2).values.unbind(2)
+        paths, leads = _paths(emissions, mask, None), (first - second).where(mask, inf).amin(1).tolist()
+    return paths, [i for i, lead in enumerate(leads) if lead < NEAR_TIE]

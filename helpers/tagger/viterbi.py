@@ -16,6 +16,19 @@ CANDIDATES_IN_CACHE = 160_000
 
 def best_paths(batch: Batch) -> tuple[np.ndarray, np.ndarray]:
     """What `log_space.viterbi` returns: the best paths' scores (N,) and their tags (N, T)."""
+    return _search(batch)[:2]
+
+
+def best_paths_with_leads(batch: Batch) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """`best_paths`, and how far each path's score is ahead of the second best's (N,)."""
+    best, paths, candidates = _search(batch)
+    # Any other path has a last token at which it differs, and was a candidate there on the walk back.
+    candidates.sort()
+    with np.errstate(invalid="ignore"):  # -inf - -inf, where there is no path at all
+        return best, paths, (candidates[..., -1] - candidates[..., -2]).min(0, initial=inf)
+
+
+def _search(batch: Batch) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     scores, mask, lengths, transitions = batch
     width, k, n = scores.shape
     # Padding, and nothing else, takes an extra tag, k, which any tag may move into at no cost.
@@ -35,7 +48,7 @@ def best_paths(batch: Batch) -> tuple[np.ndarray, np.ndarray]:
         candidates += into.take(following, 0)
         following = candidates.argmax(1, tags)
     last = lengths - 1, np.arange(n)
-    return delta[*last, paths[last]], paths.T
+    return delta[*last, paths[last]], paths.T, delta
 
 
 @np.errstate(invalid="ignore")  # matrix routines may warn of -inf * 0 in lanes that they then discard

@@ -42,7 +42,8 @@ def test_the_same_spans_and_confidences(tagger):
     assert [span.confidence for span in together] == pytest.approx([row[3] for row in alone], abs=1e-5)
 
 
-def test_rounding_that_depends_on_the_batch_tips_no_tie(tagger, monkeypatch):
+@pytest.mark.parametrize("constrained", [False, True], ids=["softmax", "Viterbi"])
+def test_rounding_that_depends_on_the_batch_tips_no_tie(tagger, constrained, monkeypatch):
     def tied(inputs):
         scores = torch.zeros(*inputs.words.shape, len(tagger.tags))
         scores[..., 0 if len(scores) == 1 else -1] = 1e-5
@@ -50,7 +51,8 @@ def test_rounding_that_depends_on_the_batch_tips_no_tie(tagger, monkeypatch):
 
     monkeypatch.setattr(tagger.network, "forward", tied)
     monkeypatch.setattr(tagger, "crf", None)
-    assert tagger.predict(SENTENCES) == [tagger.predict([each])[0] for each in SENTENCES]
+    alone = [tagger.predict([each], constrained)[0] for each in SENTENCES]
+    assert tagger.predict(SENTENCES, constrained) == alone
 
 
 def test_texts_are_read_only_as_they_are_needed(tagger):

@@ -90,12 +90,14 @@ def close(actual, expected, tolerance=1e-9):
 def test_everything_equals_enumeration(seed, n, t, k):
     crf, emissions, tags, mask = awkward_case(seed, n, t, k)
     emissions.requires_grad_()
-    losses, marginals, best = [], torch.zeros_like(emissions), {}
+    losses, marginals, best, leads = [], torch.zeros_like(emissions), {}, []
     for row, length in enumerate(mask.sum(1).tolist()):
         paths = torch.tensor(list(itertools.product(range(k), repeat=length)))
         scores = path_scores(crf, emissions[row], paths)
         if scores.max() > -inf:
             best[row] = paths[scores.argmax()].tolist()
+            first, second, *_ = [*sorted(scores.tolist(), reverse=True), -inf]
+            leads.append(first - second)
             marginals[row, :length] = torch.einsum(
                 "p,ptk->tk", scores.softmax(0), torch.eye(k).double()[paths]
             )
@@ -112,8 +114,10 @@ def test_everything_equals_enumeration(seed, n, t, k):
     if possible := list(best):
         close(crf.marginals(emissions[possible], mask[possible]), marginals[possible])
         assert crf.decode(emissions[possible], mask[possible]) == list(best.values())
+        with_leads = crf.decode_with_leads(emissions[possible], mask[possible])
+        assert with_leads == (list(best.values()), pytest.approx(leads, abs=1e-9))
     if len(possible) < n:
-        for method in (crf.decode, crf.marginals):
+        for method in (crf.decode, crf.decode_with_leads, crf.marginals):
             with pytest.raises(ValueError, match=f"row {min(set(range(n)) - set(best))} has no allowed path"):
                 method(emissions, mask)
 
