@@ -73,8 +73,7 @@ def predict_file(
         starts = (i for i in progress(range(len(texts)), len(texts)) if i % TEXTS_AT_ONCE == 0)
         answers = pd.concat(model.answers(texts.iloc[i : i + TEXTS_AT_ONCE]) for i in starts)
         write_documents(beside(table.rows, answers), target)
-        account = f"Labelled {len(texts):,} texts from the column {table.summary.text_column}."
-        return Written(target, account, table.summary.notes)
+        return Written(target, f"Labelled {_texts_read(texts, table)}.", table.summary.notes)
     if not text and (sentences := read_tokens(file)) is not None:
         if not sentences:
             raise nothing_in(file.name, "sentences")
@@ -94,7 +93,7 @@ def predict_file(
                 for pair in zip(each.tokens, each.tags, strict=True)
             ]
             write_documents(pd.DataFrame(cells, columns=["sentence", "word", "tag"]), target)
-        return Written(target, f"Tagged {len(sentences):,} sentences, token by token as they were cut.", [])
+        return Written(target, f"Tagged {_counted(len(tagged), 'sentence')}, token by token as given.", [])
 
     table = _read_texts(file, text, ())
     target = _target(file, out, _usual_ending(file, table, ".jsonl"), _TAGGER_ENDINGS)
@@ -109,9 +108,17 @@ def predict_file(
         write_documents(
             (_as_records if target.suffix.lower() == ".jsonl" else _as_rows)(rows, texts, found), target
         )
-    spans, column = found.map(len).sum(), table.summary.text_column
-    account = f"Found {spans:,} spans in {len(texts):,} texts from the column {column}."
+    account = f"Found {_counted(found.map(len).sum(), 'span')} in {_texts_read(texts, table)}."
     return Written(target, account, table.summary.notes)
+
+
+def _counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def _texts_read(texts: pd.Series, table: OwnTable) -> str:
+    source = "" if table.summary.format == LINES else f" from the column {table.summary.text_column}"
+    return _counted(len(texts), "text") + source
 
 
 def _read_texts(file: UserFile, asked: Sequence[str | int] | None, trained_on: Sequence[str]) -> OwnTable:

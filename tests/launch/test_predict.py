@@ -71,7 +71,7 @@ def test_every_row_comes_back_with_its_own_columns_and_the_saved_threshold(predi
     assert "2/2" in shown.err and "one that you made yourself" in shown.err
 
 
-def test_a_bare_pipeline_lines_of_text_and_a_name_that_is_taken(predict):
+def test_a_bare_pipeline_lines_of_text_and_a_name_that_is_taken(predict, capsys):
     predict("bare.joblib", "new.txt", "well, tasty\nno, cold")
     predict("bare.joblib", "new.txt", "soup")
     assert [row[:2] for row in cells("new-predictions.csv")[1:]] == [
@@ -79,6 +79,7 @@ def test_a_bare_pipeline_lines_of_text_and_a_name_that_is_taken(predict):
         ["no, cold", "neg"],
     ]
     assert len(cells("new-predictions-2.csv")) == 2
+    assert "Labelled 1 text. " in capsys.readouterr().out
 
 
 def test_spans_as_doccano_takes_them(predict, tmp_path):
