@@ -5,7 +5,6 @@ import warnings
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
-from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
@@ -18,7 +17,7 @@ from torch.nn.utils.rnn import pad_sequence
 from helpers.pretrained.encoder import FrozenEncoder
 from helpers.sentence import Sentence
 from helpers.tagger.settings import Settings
-from helpers.tagger.vocabulary import PAD, UNKNOWN, Vocabulary, checked_tokens, pad
+from helpers.tagger.vocabulary import PAD, UNKNOWN, Vocabulary, pad
 
 WINDOW = 3  # characters that the convolution sees at once
 _DIGIT = regex.compile(r"\d")
@@ -88,30 +87,21 @@ class Encoder:
         return self.encode_all([sentence])[0]
 
     def encode_all(self, sentences: Iterable[Sentence | Sequence[str]]) -> list[Encoded]:
-        """Many sentences at once are faster: a repeated token is read once, and an encoder takes batches."""
+        """A pretrained encoder is much faster with many sentences at once."""
         listed = list(sentences)
-        texts = [checked_tokens(tokens_of(sentence)) for sentence in listed]
-        readings = self._readings(list(dict.fromkeys(chain.from_iterable(texts))))
-        encoded = []
-        for sentence, tokens in zip(listed, texts, strict=True):
-            read, columns = [readings[token] for token in tokens], self._features(sentence, len(tokens))
-            words, spellings = [word for word, _, _ in read], []
-            if self.characters is not None:
-                columns.append([outline for _, outline, _ in read])
-                spellings = [letters for _, _, letters in read]
-            encoded.append(Encoded(words, columns, spellings))
+        encoded = list(map(self._numbers, listed))
         if self.pretrained is None:
             return encoded
-        vectors = self.pretrained.word_vectors(texts)
+        vectors = self.pretrained.word_vectors(map(tokens_of, listed))
         return [each._replace(vectors=its) for each, its in zip(encoded, vectors, strict=True)]
 
-    def _readings(self, tokens: list[str]) -> dict[str, tuple[int, int, str]]:
-        """For each token: its word's number and, if characters are read, its shape's and its spelling."""
-        words = self.words.encode(tokens)
+    def _numbers(self, sentence: Sentence | Sequence[str]) -> Encoded:
+        tokens = tokens_of(sentence)
+        words, columns = self.words.encode(tokens), self._features(sentence, len(tokens))
         if self.characters is None:
-            return {token: (word, UNKNOWN, "") for token, word in zip(tokens, words, strict=True)}
+            return Encoded(words, columns, [])
         shapes = self.columns[-1].encode(list(map(shape, tokens)))
-        return dict(zip(tokens, zip(words, shapes, map(spelling, tokens), strict=True), strict=True))
+        return Encoded(words, [*columns, shapes], list(map(spelling, tokens)))
 
     def batch(self, sentences: Sequence[Encoded]) -> Inputs:
         words = pad([sentence.words for sentence in sentences])

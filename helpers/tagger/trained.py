@@ -189,8 +189,8 @@ def _paths(emissions: Tensor, mask: Tensor, crf: CRF | None) -> list[list[int]]:
 
 
 def _paths_and_ties(emissions: Tensor, mask: Tensor, crf: CRF | None) -> tuple[list[list[int]], list[int]]:
-    """The best paths, and which of them only just won. A sentence that is alone has no need to know."""
-    if len(emissions) == 1 or emissions.shape[2] == 1:
+    """The best paths, and which of them only just won."""
+    if len(emissions) == 1 or emissions.shape[2] == 1:  # already alone, or with one tag and so no rival
         return _paths(emissions, mask, crf), []
     if crf:
         paths, leads = crf.decode_with_leads(emissions, mask)
