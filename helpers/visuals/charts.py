@@ -5,7 +5,7 @@ to draw in panel 1 of an existing Picture. Other keywords, such as `title`, `yli
 matplotlib's `Axes.set`. Series differ in shape as well as in colour.
 """
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from itertools import cycle
 from typing import Any
 
@@ -97,9 +97,7 @@ def strips(
         size = piles.transform("size")
         height = (piles.cumcount() - (size - 1) / 2) * np.minimum(0.14, 0.8 / size)
         axes.plot(values, row + height, marker, color=colour, ms=5, alpha=0.8, markeredgewidth=0)
-    axes.set_yticks(range(len(groups)), list(groups))
-    axes.set_ylim(len(groups) - 0.5, -0.75)
-    axes.grid(axis="x")
+    _name_rows(axes, groups)
     _finish(axes, xlabel, ylabel, settings, marks)
     return picture
 
@@ -125,9 +123,7 @@ def intervals(
         heights = names.get_indexer(table.index) + 0.6 * ((place + 0.5) / len(groups) - 0.5)
         axes.hlines(heights, low, high, color=colour, linewidth=1.8)
         axes.plot(value, heights, marker, color=colour, ms=6, label=name)
-    axes.set_yticks(range(len(names)), [str(name) for name in names])
-    axes.set_ylim(len(names) - 0.5, -0.75)
-    axes.grid(axis="x")
+    _name_rows(axes, names)
     _finish(axes, xlabel, ylabel, settings, marks)
     return picture
 
@@ -223,6 +219,13 @@ def _panel(on: Panel, description: str, size: tuple[float, float] = (6.8, 3.4)) 
     if not picture.description:
         raise ValueError("Give the figure a description: one sentence for readers who cannot see it.")
     return picture, picture.axes[panel]
+
+
+def _name_rows(axes: Axes, names: Collection[str]) -> None:
+    """From the top down, with room above for a mark's name."""
+    axes.set_yticks(range(len(names)), [str(name) for name in names])
+    axes.set_ylim(len(names) - 0.5, -0.75)
+    axes.grid(axis="x")
 
 
 def _finish(

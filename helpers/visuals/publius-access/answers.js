@@ -1,5 +1,5 @@
 // A quiz's answers are kept in its cell's metadata, so they are saved with the notebook and return with the quiz.
-import { OURS, element, panelOf } from "./page.js";
+import { OURS, element, panelOf, runCell } from "./page.js";
 
 const KEY = "publius_answers"; // for each question's words: what was given, and whether it was checked
 const QUESTION = ".publius-question";
@@ -47,9 +47,7 @@ function restore(question, { given, checked }) {
 function offerToClear(quiz, cell, panel, app) {
   function onclick() {
     cell.model.deleteMetadata(KEY);
-    panel.content.deselectAll();
-    panel.content.activeCellIndex = panel.content.widgets.indexOf(cell);
-    app.commands.execute("notebook:run-cell");
+    runCell(app, panel, cell);
   }
   quiz.append(element("button", { className: "jp-mod-styled publius-clear", textContent: "Clear my answers", onclick }));
 }

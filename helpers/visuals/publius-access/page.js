@@ -5,6 +5,18 @@ export const element = (tag, properties) => Object.assign(document.createElement
 
 export const panelOf = (app, node) => [...app.shell.widgets("main")].find((panel) => panel.node.contains(node));
 
+// Run a cell, after any others that are named, and leave it as the active one.
+export function runCell(app, panel, cell, above = []) {
+  const notebook = panel.content;
+  app.shell.activateById(panel.id);
+  notebook.deselectAll();
+  above.forEach((each) => notebook.select(each));
+  notebook.activeCellIndex = notebook.widgets.indexOf(cell);
+  const running = app.commands.execute("notebook:run-cell");
+  notebook.deselectAll();
+  return running;
+}
+
 // Each output on the page, with its cell and its stored data.
 export function* outputsOf(panel) {
   for (const cell of panel.content.widgets) {

@@ -1,5 +1,5 @@
 // A control whose kernel has gone says so, and how to wake it.
-import { OURS, element, outputsOf } from "./page.js";
+import { OURS, element, outputsOf, runCell } from "./page.js";
 
 const WIDGET = "application/vnd.jupyter.widget-view+json";
 const ENDINGS = ["restarting", "autorestarting", "terminating", "dead"];
@@ -68,12 +68,6 @@ function still(panel, model) {
 
 async function wake(panel, cell, app) {
   const notebook = panel.content;
-  app.shell.activateById(panel.id);
-  notebook.deselectAll();
-  notebook.widgets.slice(0, notebook.widgets.indexOf(cell)).forEach((above) => notebook.select(above));
-  notebook.activeCellIndex = notebook.widgets.indexOf(cell);
-  const running = app.commands.execute("notebook:run-cell");
-  notebook.deselectAll();
-  await running;
+  await runCell(app, panel, cell, notebook.widgets.slice(0, notebook.widgets.indexOf(cell)));
   notebook.scrollToCell(notebook.activeCell); // the outputs above have changed their heights
 }
