@@ -1,6 +1,7 @@
 """Lesson 25: what the prose says of each group."""
 
 QUOTED = {
+    "p-values of 0.06 and 0.03": "gaps.loc[['bag of words, texting', 'bag of words, learner'], 'p-value']",
     "falls from 0.96": "models['pretrained'].best_score_",
     "gets 0.29, when every other visitor gets 0.98": "np.sort(by_country.iloc[:, 0])[:2]",
 }
@@ -24,6 +25,12 @@ def claim_every_gap_recurs_and_only_some_are_clear_of_zero(gaps):
     assert (gaps["worse in, of 10"] == 10).all() and (gaps["gap"] < 0).all()
     clear = ["bag of words, texting", "bag of words, learner", "bag of words, Italian", "pretrained, Italian"]
     assert list(gaps.index[gaps["to"] < 0]) == clear
+
+
+def claim_only_the_italian_gaps_are_beyond_doubt(gaps):
+    assert list(gaps.index[gaps["p-value"] < 0.05 / 8]) == ["bag of words, Italian", "pretrained, Italian"]
+    leads = gaps.loc[["bag of words, texting", "bag of words, learner"], ["lost", "gained", "p-value"]]
+    assert leads.round(2).to_numpy().tolist() == [[5, 0, 0.06], [6, 0, 0.03]]
 
 
 def claim_a_name_moves_only_the_pretrained_model_and_changes_no_queue(name_effects):
