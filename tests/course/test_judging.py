@@ -152,6 +152,7 @@ def test_the_learners_variables_and_random_numbers_are_left_alone(capfd):
         ("return (2 * number for number in numbers)", ""),
         ("for _ in range(10 ** 4): print('x' * 100)\nreturn 2 * numbers", ""),
         ("display(numbers)\nreturn 2 * numbers", ""),
+        ("return (lambda row: 2 * row[:, None][0:, 0])(numbers[::1])", ""),  # constants, from Python 3.14
         ("import torch\nreturn 2 * torch.tensor(numbers, requires_grad=True)", ""),
         ("import pandas\nreturn pandas.Series(numbers) * 2", ""),
         (

@@ -100,7 +100,9 @@ class _Packer(cloudpickle.Pickler):
 
     def reducer_override(self, thing: Any) -> Any:
         if isinstance(thing, CodeType):  # cloudpickle would drop the file's name, and so the learner's line
-            return marshal.loads, (marshal.dumps(thing, 2),)  # version 2 gives the same bytes every time
+            # Marshal's version 2 gives the same bytes every time, but refuses some constants, such as slices.
+            bare = thing.replace(co_consts=(None,) * len(thing.co_consts))
+            return _code, (marshal.dumps(bare, 2), thing.co_consts)
         # Pickle would look for these two by name, in a notebook that the other process does not have.
         if isinstance(thing, functools._lru_cache_wrapper):
             return _cached, (thing.__wrapped__, thing.cache_parameters())
@@ -110,6 +112,10 @@ class _Packer(cloudpickle.Pickler):
         if isinstance(thing, FunctionType) and reduced is not NotImplemented:  # copied, and not just named
             self.functions.append(thing)
         return reduced
+
+
+def _code(bare: bytes, constants: tuple[Any, ...]) -> CodeType:
+    return marshal.loads(bare).replace(co_consts=constants)
 
 
 def _cached(function: Callable[..., Any], parameters: dict[str, Any]) -> Callable[..., Any]:
