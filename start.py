@@ -15,9 +15,9 @@ python start.py test --no-lint [pytest's options]      run the tests without ruf
 # ruff: noqa: ANN001, ANN201, RUF005, UP031
 import sys
 
-if not (3, 11) <= sys.version_info[:2] <= (3, 14):
+if not (3, 11) <= sys.version_info[:2] <= (3, 15):
     sys.exit(
-        "Publius needs Python 3.11 to 3.14, and this is %d.%d. " % sys.version_info[:2]
+        "Publius needs Python 3.11 to 3.15, and this is %d.%d. " % sys.version_info[:2]
         + "Get one from https://www.python.org/downloads/ and start again with it."
     )
 

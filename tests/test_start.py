@@ -71,10 +71,10 @@ def checkout(tmp_path, monkeypatch):
     return state
 
 
-@pytest.mark.parametrize("version", [(2, 7, 18), (3, 10, 0), (3, 15, 0)])
+@pytest.mark.parametrize("version", [(2, 7, 18), (3, 10, 0), (3, 16, 0)])
 def test_other_pythons_are_turned_away(version, monkeypatch):
     ast.parse((ROOT / "start.py").read_text(), feature_version=(3, 4))
-    with monkeypatch.context() as patch, pytest.raises(SystemExit, match=r"needs Python 3\.11 to 3\.14"):
+    with monkeypatch.context() as patch, pytest.raises(SystemExit, match=r"needs Python 3\.11 to 3\.15"):
         patch.setattr(sys, "version_info", version)
         runpy.run_path(str(ROOT / "start.py"))
 
