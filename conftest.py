@@ -10,6 +10,7 @@ from tempfile import TemporaryDirectory
 import nbformat
 import pytest
 from nbval.plugin import IPyNbCell, IPyNbFile
+from needs import required
 
 from helpers import pretrained
 from helpers.datasets import corpora
@@ -23,6 +24,7 @@ LONGEST_FILES = {
     "24_pretrained_taggers.ipynb",
     "17_real_taggers.ipynb",
     "test_kept_notebooks.py",
+    "test_other_pythons.py",
     "test_tasks.py",
     "test_live_book.py",
     "test_learners_days.py",
@@ -51,17 +53,13 @@ def pytest_runtest_setup(item):
     """Downloads are looked for only now, so that a test that is left out needs none, even in CI."""
     models = [name for mark in item.iter_markers("models") for name in mark.args]
     if isinstance(item, IPyNbCell):
-        stop_without(missing_corpora(item.parent), item, "publius data")
+        stop_without(missing_corpora(item.parent), "publius data")
         models += models_of(item.parent)
-    stop_without(pretrained.missing(models), item, "publius data --models")
+    stop_without(pretrained.missing(models), "publius data --models")
 
 
-def stop_without(absent, item, command):
-    if absent:
-        reason = f"{item.path.name} needs {', '.join(absent)}: run `{command}`"
-        if os.environ.get("CI") == "true":
-            pytest.fail(reason, pytrace=False)
-        pytest.skip(reason)
+def stop_without(absent, command):
+    required(f"{', '.join(absent)}: run `{command}`", not absent)
 
 
 def pytest_configure(config):

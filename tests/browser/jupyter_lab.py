@@ -13,7 +13,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import psutil
-import pytest
+from needs import required
 from playwright.sync_api import Error, expect
 
 PATIENCE = 180  # seconds; only a failure waits this long
@@ -24,14 +24,6 @@ LOCAL_ONLY = [
     "--LabApp.extension_manager=readonly",
     "--LabApp.check_for_updates_class=jupyterlab.NeverCheckForUpdate",
 ]
-
-
-def required(program, found):
-    """A missing program is a skip, or a failure under CI=true."""
-    if not found:
-        stop = pytest.fail if os.environ.get("CI") == "true" else pytest.skip
-        stop(f"This test needs {program}, which is not installed.")
-    return found
 
 
 def launch_browser(playwright, name="chromium"):

@@ -10,7 +10,8 @@ from itertools import pairwise
 import nbformat
 import pandas as pd
 import pytest
-from jupyter_lab import LAPTOP, LessonPage, enter, required, running_lab
+from jupyter_lab import LAPTOP, LessonPage, enter, running_lab
+from needs import required
 from playwright.sync_api import expect
 
 from helpers.files.user_files import SIZE_LIMIT

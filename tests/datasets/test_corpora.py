@@ -1,19 +1,17 @@
-import os
 import subprocess
 import sys
 import unicodedata
 from collections import Counter, defaultdict
 
 import pytest
+from needs import required
 
 from helpers.datasets import corpora, corpus_store
 from helpers.spans import score
 
 
 def need(name):
-    if corpora.missing([name]):
-        stop = pytest.fail if os.environ.get("CI") == "true" else pytest.skip
-        stop(f"{name} is not installed: run `publius data`")
+    required(f"{name}: run `publius data`", not corpora.missing([name]))
 
 
 def test_importing_the_loaders_does_not_import_nltk():

@@ -1,13 +1,13 @@
 """A class goes through nbgrader's own commands, from `publius assign` to the CSV."""
 
 import csv
-import os
 from copy import deepcopy
 from importlib.util import find_spec
 
 import nbformat
 import pytest
 from nbformat.v4 import new_code_cell
+from needs import required
 
 from helpers.course import cli
 from helpers.course.lab_copies import learners_copy, role
@@ -17,12 +17,7 @@ from helpers.paths import LABS, NOTEBOOKS
 from scripts.lab_solutions import solution_code
 from scripts.mock_class import filled_in, nbgrader, submit
 
-pytestmark = [
-    pytest.mark.slow,
-    pytest.mark.skipif(
-        not find_spec("nbgrader") and os.environ.get("CI") != "true", reason="needs the teach extra"
-    ),
-]
+pytestmark = [pytest.mark.slow, pytest.mark.usefixtures("has_nbgrader")]
 
 SEED = 918273645546372819
 RIGHT = solution_code("viterbi")
@@ -84,6 +79,11 @@ def submissions(course):
         "deleted-cells": only_answers,
         "silenced": with_cell(doing({}), "get_ipython().ast_node_interactivity = 'none'"),
     }
+
+
+@pytest.fixture(scope="module")
+def has_nbgrader():
+    required("the teach extra", find_spec("nbgrader"))
 
 
 @pytest.fixture(scope="module")

@@ -5,13 +5,13 @@ lessons/ holds the code cells and the folded solutions of that commit's notebook
 
 import ast
 import json
-import os
 import re
 from pathlib import Path
 
 import nbformat
 import pytest
 from nbclient import NotebookClient
+from needs import required
 
 from helpers.datasets import corpora
 
@@ -27,8 +27,8 @@ def test_every_lesson_of_that_commit_is_here():
 def test_it_runs_and_its_solutions_pass(path, tmp_path):
     kept = json.loads(path.read_text(encoding="utf-8"))
     needs = re.search(r"corpora\.require\((.*?)\)", kept["cells"][0], re.DOTALL)
-    if needs and os.environ.get("CI") != "true" and corpora.missing(ast.literal_eval(f"[{needs[1]}]")):
-        pytest.skip("it needs corpora: run `publius data`")
+    absent = corpora.missing(ast.literal_eval(f"[{needs[1]}]")) if needs else []
+    required(f"{absent}: run `publius data`", not absent)
     solved = [
         f"{code}\n_verdict = lesson.exercises[{name!r}].judge({name})\n"
         "assert _verdict.status == 'right', _verdict.message"
