@@ -24,7 +24,7 @@ if not (3, 11) <= sys.version_info[:2] <= (3, 15):
 import os
 from pathlib import Path
 
-from helpers.troubles import in_plain_words
+from helpers.troubles import in_plain_words, print_any_path
 from scripts.installer import Installer
 from scripts.running import run
 
@@ -74,6 +74,7 @@ def main(arguments):
 
 
 if __name__ == "__main__":
+    print_any_path()
     try:
         sys.exit(main(sys.argv[1:]))
     except KeyboardInterrupt:

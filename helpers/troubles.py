@@ -1,6 +1,7 @@
 """Plain words for what commonly goes wrong on a learner's computer. start.py uses this before any install."""
 
 import errno
+import io
 import sys
 
 _CAUSES = {
@@ -15,6 +16,12 @@ def in_plain_words(error: OSError) -> str:
     if error.errno not in _CAUSES:
         return str(error)
     return _CAUSES[error.errno] + (f" ({error.filename})" if error.filename else "")
+
+
+def print_any_path() -> None:
+    """Windows gives a pipe or a file an encoding that has no Bangla. A message must not fail for that."""
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")
 
 
 def certificate_advice(error: object) -> str:

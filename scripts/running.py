@@ -6,7 +6,9 @@ import sys
 from pathlib import Path
 
 
-def run(command: list[str], folder: Path, failure: str = "") -> int:
+def run(
+    command: list[str], folder: Path, failure: str = "", environment: dict[str, str] | None = None
+) -> int:
     """Run a command to its end. Ctrl-C reaches it too, a request to end is passed on, and it stops itself.
 
     If it fails and `failure` is given, this process exits with that message.
@@ -22,7 +24,7 @@ def run(command: list[str], folder: Path, failure: str = "") -> int:
 
     before = {number: signal.signal(number, on_signal) for number in (signal.SIGINT, signal.SIGTERM)}
     try:
-        started.append(subprocess.Popen(command, cwd=folder))
+        started.append(subprocess.Popen(command, cwd=folder, env=environment))
         if signal.SIGTERM in received:  # it came while the command was starting
             started[0].terminate()
         status = started[0].wait()

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from helpers.launch import predict
 from helpers.launch.lab import FIRST_LESSON, USUAL_FOLDER, copy, lab
-from helpers.troubles import in_plain_words
+from helpers.troubles import in_plain_words, print_any_path
 
 __all__ = ["FIRST_LESSON", "assign", "data", "lab", "main"]
 NBGRADER = "nbgrader>=0.9.6,<0.10"
@@ -82,6 +82,7 @@ def _models() -> str:
 
 
 def main(argv: list[str] | None = None) -> None:
+    print_any_path()
     argv = sys.argv[1:] if argv is None else argv
     parser = argparse.ArgumentParser(prog="publius", description="A course in labelling text.")
     commands = parser.add_subparsers(dest="command", required=True)

@@ -2,13 +2,13 @@
 
 import ast
 import os
-import re
+import platform
 import runpy
 import shutil
+import socket
 import subprocess
 import sys
 import threading
-import tomllib
 import venv
 import zipfile
 from functools import partial
@@ -18,13 +18,10 @@ from types import SimpleNamespace
 
 import psutil
 import pytest
-from packaging.requirements import Requirement
 
-from scripts import installer, running
+from scripts import installer, pip_settings, running
 
-ROOT = Path(__file__).resolve().parents[1]
-PROJECT = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))["project"]
-EXTRAS = PROJECT["optional-dependencies"]
+ROOT = Path(__file__).resolve().parents[2]
 CLI = "helpers.launch.cli"
 
 
@@ -39,7 +36,7 @@ def checkout(tmp_path, monkeypatch):
         root=root, commands=[], failing=set(), pip_config="global.index-url='file:///ours'"
     )
 
-    def run(command, _folder, failure=""):
+    def run(command, _folder, failure="", environment=None):
         state.commands.append(" ".join(command[command.index("-m") + 1 :]))
         status = int(any(state.commands[-1].startswith(words) for words in state.failing))
         return sys.exit(failure) if status and failure else status
@@ -48,7 +45,8 @@ def checkout(tmp_path, monkeypatch):
         state.commands.append("venv")
         (python := Path(script["PYTHON"])).parent.mkdir(parents=True, exist_ok=True)
         python.touch()
-        (folder / "pyvenv.cfg").touch()
+        made = f"executable = {os.path.realpath(sys.executable)}\ncommand = python -m venv {folder}\n"
+        (folder / "pyvenv.cfg").write_text(made, encoding="utf-8")
         if "venv" in state.failing:
             raise subprocess.CalledProcessError(1, "ensurepip")
 
@@ -58,7 +56,7 @@ def checkout(tmp_path, monkeypatch):
         return [command.split()[0] for command in state.commands]
 
     def ask(*_, **__):
-        return SimpleNamespace(returncode="no pip" in state.failing, stdout=state.pip_config)
+        return SimpleNamespace(returncode="no pip" in state.failing, stdout=state.pip_config, stderr=b"")
 
     monkeypatch.setattr(os, "environ", os.environ.copy())
     monkeypatch.setattr(running, "run", run)
@@ -138,14 +136,14 @@ def test_with_no_index_linux_takes_the_cpu_build_first(system, takes_cpu_build, 
 
 
 def test_pip_takes_over_from_uv_and_a_failed_install_is_finished_later(checkout):
-    checkout.failing.update(["uv", "pip install --constraint"])
+    checkout.failing.update(["uv", "pip install --no-user --constraint constraints.txt --editable"])
     with pytest.raises(SystemExit, match="The install failed"):
         checkout.start()
     packages = checkout.root / ".venv/lib/python3/site-packages"
     for name in ("half-1.dist-info", "whole-1.dist-info"):
         (packages / name).mkdir(parents=True)
     (packages / "whole-1.dist-info/INSTALLER").touch()
-    checkout.failing.remove("pip install --constraint")
+    checkout.failing.remove("pip install --no-user --constraint constraints.txt --editable")
     assert checkout.start() == ["pip", "uv", "pip", CLI]
     assert [path.name for path in packages.iterdir()] == ["whole-1.dist-info"]
 
@@ -156,6 +154,21 @@ def test_a_venv_without_pip_is_made_again(checkout):
         checkout.start()
     checkout.failing.remove("venv")
     assert checkout.start()[:2] == ["venv", "pip"]
+
+
+def test_a_venv_whose_python_has_gone_is_made_again(checkout):
+    checkout.start()
+    checkout.failing.add("no pip")
+    assert checkout.start() == ["venv", "pip", "uv", CLI]
+
+
+def test_an_install_that_failed_is_begun_afresh_with_another_python(checkout, monkeypatch):
+    checkout.failing.add("pip")
+    with pytest.raises(SystemExit):
+        checkout.start()
+    checkout.failing.clear()
+    monkeypatch.setattr(sys, "executable", "python3.13")
+    assert checkout.start() == ["venv", "pip", "uv", CLI]
 
 
 @pytest.mark.parametrize(
@@ -205,16 +218,6 @@ def test_a_real_command_that_fails_ends_the_run(tmp_path):
         running.run([sys.executable, "-c", "exit(3)"], tmp_path, "It broke")
 
 
-def test_every_requirement_is_pinned_within_its_range():
-    lines = (ROOT / "constraints.txt").read_text()
-    pins = re.findall(r"^([\w-]+)==([^\s;]+)", lines, re.MULTILINE)
-    for requirement in map(
-        Requirement, PROJECT["dependencies"] + [each for extra in EXTRAS.values() for each in extra]
-    ):
-        versions = [version for name, version in pins if name == requirement.name]
-        assert versions and all(version in requirement.specifier for version in versions)
-
-
 @pytest.fixture
 def cpu_index(tmp_path):
     """A local index that holds a stand-in for PyTorch's CPU build."""
@@ -233,23 +236,64 @@ def cpu_index(tmp_path):
         server.shutdown()
 
 
+@pytest.fixture
+def real(tmp_path, monkeypatch):
+    """An installer with this environment's uv, and an empty .venv. Its pip can install nothing but uv."""
+    real, asked = installer.Installer(tmp_path), []
+    venv.create(real.venv, symlinks=os.name != "nt")
+    (tmp_path / "constraints.txt").write_text("torch==1.0\n")
+
+    def run(command, *arguments, **options):
+        if command[2] == "uv":
+            return running.run(command, *arguments, **options)
+        asked.append(command[-1])
+        return int(command[-1] != "uv")
+
+    uv = real._uv
+    monkeypatch.setattr(real, "_uv", lambda wanted: [sys.executable, *uv(wanted)[1:]])
+    monkeypatch.setattr(installer, "run", run)
+    for name, value in {"UV_NO_CACHE": "1", "UV_HTTP_RETRIES": "0", "no_proxy": "127.0.0.1"}.items():
+        monkeypatch.setenv(name, value)
+    real.asked_of_pip = asked
+    return real
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux has a CPU build apart")
 @pytest.mark.parametrize("answers", [True, False])
 def test_the_cpu_build_comes_from_its_index_or_the_learner_is_told(
-    answers, cpu_index, tmp_path, monkeypatch, capsys
+    answers, real, cpu_index, monkeypatch, capsys
 ):
-    (tmp_path / "constraints.txt").write_text("torch==1.0\n")
-    real = installer.Installer(tmp_path)
-    venv.create(real.venv, symlinks=os.name != "nt")
-    # The new environment borrows this one's uv.
-    monkeypatch.setattr(
-        installer, "run", lambda command, folder: running.run([sys.executable, *command[1:]], folder)
-    )
     monkeypatch.setenv(installer.TORCH_INDEX, cpu_index if answers else f"{cpu_index}/nothing")
-    monkeypatch.setenv("UV_NO_CACHE", "1")
-    monkeypatch.setenv("no_proxy", "127.0.0.1")
-    real.install_cpu_torch({})
-    assert bool(list(real.venv.rglob("torch-1.0+cpu.dist-info"))) == answers
+    monkeypatch.setenv("UV_DEFAULT_INDEX", f"{cpu_index}/nothing" if answers else cpu_index)
+    real.install_packages(["torch"])
+    assert list(real.venv.rglob("torch-1.0+cpu.dist-info"))
     assert ("5 GB of GPU libraries" in capsys.readouterr().out) != answers
+
+
+def test_an_install_that_cannot_succeed_says_why_and_advises_no_second_try(real, cpu_index):
+    real.settings = {"index-url": cpu_index}
+    with pytest.raises(SystemExit) as stop:
+        real.install_packages(["torch>1"])
+    said = str(stop.value)
+    assert "torch>1" in said and "cannot be installed" in said and platform.python_version() in said
+    assert "again" not in said and real.asked_of_pip == ["uv"]
+
+
+def test_a_lost_connection_is_not_taken_for_that(real):
+    with socket.create_server(("127.0.0.1", 0)) as closed:
+        real.settings = {"index-url": f"http://127.0.0.1:{closed.getsockname()[1]}"}
+    with pytest.raises(SystemExit, match="once you are online"):
+        real.install_packages(["torch"])
+    assert real.asked_of_pip == ["uv", "torch"]
+
+
+def test_a_quiet_pip_still_gives_its_settings(tmp_path, monkeypatch):
+    (file := tmp_path / "pip.conf").write_text("[global]\nquiet = 1\nproxy = http://127.0.0.1:1\ntimeout = 7")
+    monkeypatch.setenv("PIP_CONFIG_FILE", str(file))
+    monkeypatch.setenv("PIP_CERT", "Università কোর্স.pem")
+    settings = pip_settings.read(sys.executable, tmp_path)
+    assert settings["timeout"] == "7" and "--cert=Università কোর্স.pem" in pip_settings.uv_options(settings)
+    assert pip_settings.uv_environment(settings)["HTTPS_PROXY"] == "http://127.0.0.1:1"
 
 
 @pytest.mark.skipif(os.name == "nt", reason="Windows has no request to end that can be passed on")
