@@ -19,6 +19,7 @@ jobs:
       fail-fast: false
       matrix:
         os: [ubuntu-latest, macos-latest, windows-latest]
+        python: ["3.11", "3.15"]
     runs-on: ${{ matrix.os }}
     timeout-minutes: 120
     steps:
@@ -28,9 +29,12 @@ jobs:
 
       - uses: actions/setup-python@v6
         with:
-          python-version: "3.11"
+          python-version: ${{ matrix.python }}
 
-      # This installs any missing browser, and LibreOffice, so that nothing is skipped.
+      - if: runner.os == 'Linux'
+        uses: mamba-org/setup-micromamba@v2
+
+      # This installs any missing browser, LibreOffice and other Pythons, so that nothing is skipped.
       - if: runner.os == 'Linux'
         run: .ci/run
 
