@@ -5,6 +5,7 @@ import signal
 import subprocess
 import sys
 import threading
+import time
 from _thread import interrupt_main
 from dataclasses import replace
 
@@ -12,7 +13,6 @@ import numpy as np
 import pandas as pd
 import psutil
 import pytest
-import torch
 from scipy import sparse
 
 from helpers.course.judging import process
@@ -38,6 +38,17 @@ def defined(body, above=""):
 
 def judged(answer, seed=0, **changes):
     return judge_copy(answer, lambda parcel: replace(DOUBLE, **changes).judge(parcel, seed))
+
+
+def has_ended(pid):
+    try:
+        for _ in range(100):
+            if psutil.Process(pid).status() == psutil.STATUS_ZOMBIE:
+                return True
+            time.sleep(0.05)
+    except psutil.NoSuchProcess:
+        return True
+    return False
 
 
 @pytest.mark.parametrize(
@@ -129,12 +140,33 @@ Exercise("one", expect=1).judge(1)
 print(process._workers[os.getpid()]._process.pid, flush=True)
 os._exit(0)
 """
-    worker = int(subprocess.check_output([sys.executable, "-c", code]))
-    try:
-        _, alive = psutil.wait_procs([psutil.Process(worker)], timeout=5)
-        assert all(each.status() == psutil.STATUS_ZOMBIE for each in alive)
-    except psutil.NoSuchProcess:
-        assert not psutil.pid_exists(worker)
+    assert has_ended(int(subprocess.check_output([sys.executable, "-c", code])))
+
+
+SLEEPER = "subprocess.Popen([sys.executable, '-c', 'import time; time.sleep(90)'], start_new_session={}).pid"
+
+
+@pytest.mark.parametrize(
+    ("child", "then", "words"),
+    [
+        (SLEEPER.format(False), "while True: pass", "stopped after"),
+        (SLEEPER.format(True), "while True: pass", "stopped after"),
+        (SLEEPER.format(False), "return 2 * numbers", "Correct"),
+        pytest.param(
+            "os.fork() or time.sleep(90) or os._exit(0)",
+            "while True: pass",
+            "stopped after",
+            marks=pytest.mark.skipif(not hasattr(os, "fork"), reason="needs fork"),
+        ),
+    ],
+    ids=["loops", "detaches it", "returns", "forks"],
+)
+def test_a_process_that_an_answer_starts_ends_with_the_check(child, then, words, tmp_path):
+    listed = tmp_path / "children"
+    body = f"with open({str(listed)!r}, 'a') as file: print({child}, file=file)\n{then}"
+    assert words in judged(defined(body, above="import os, subprocess, sys, time"), seconds=0.5).message
+    children = listed.read_text().split()
+    assert children and all(has_ended(int(pid)) for pid in children)
 
 
 def test_the_learners_variables_and_random_numbers_are_left_alone(capfd):
@@ -207,7 +239,6 @@ def test_the_smallest_failing_input_is_shown_and_depends_on_the_seed():
     [
         ((1, 0), (0, 2)),
         np.diag([1, 2]),
-        torch.tensor([[1.0, 0], [0, 2]]),
         sparse.csr_array(np.diag([1, 2])),
         pd.DataFrame({"a": [1, 0], "b": [0, 2]}),
     ],
@@ -215,6 +246,12 @@ def test_the_smallest_failing_input_is_shown_and_depends_on_the_seed():
 )
 def test_containers_do_not_matter(table):
     assert plain(table) == [[1, 0], [0, 2]]
+
+
+def test_nor_does_a_torch_tensor():
+    import torch  # the rest of this file also runs where there is none
+
+    assert plain(torch.tensor([[1.0, 0], [0, 2]])) == [[1, 0], [0, 2]]
 
 
 @pytest.mark.parametrize(

@@ -7,6 +7,7 @@ import atexit
 import os
 import pickle
 import re
+import signal
 import subprocess
 import sys
 import tempfile
@@ -33,6 +34,8 @@ class _Worker:
     def __init__(self) -> None:
         self.parcel: Parcel | None = None
         self.share_of_core = 1.0  # during the latest call
+        self._runner: psutil.Process | None = None  # on Windows, a venv's Python only starts the real one
+        self._seen: set[psutil.Process] = set()  # an orphan can no longer be found through its parent
         self._log = tempfile.TemporaryFile()  # noqa: SIM115
         self._reader = ThreadPoolExecutor(1)
         self._process = psutil.Popen(
@@ -48,6 +51,12 @@ class _Worker:
     def alive(self) -> bool:
         return self._process.poll() is None
 
+    @property
+    def has_children(self) -> bool:
+        with suppress(psutil.Error):
+            return bool(self._runner and self._runner.children())
+        return False
+
     def run(
         self, parcel: Parcel, drive: Callable[..., Any], arguments: tuple[Any, ...], seconds: float
     ) -> Outcome:
@@ -56,6 +65,8 @@ class _Worker:
         began, cpu_before = time.monotonic(), self._cpu_seconds()
         give_up = began + seconds + LOADING_SECONDS
         while wait([reply], timeout=0.05).not_done:
+            if not self.alive:  # a process that it forked may be holding the pipe open
+                return self._ended(self._last_words(parcel))
             if (used := self._cpu_seconds() - cpu_before) >= 0:
                 self.share_of_core = used / (time.monotonic() - began)
             if self._memory() > MOST_BYTES:
@@ -68,9 +79,14 @@ class _Worker:
         return reply.result()
 
     def stop(self) -> None:
-        for process in self._family():
+        if self._log.closed:  # its number may be another process's by now
+            return
+        for process in {*self._family(), *self._seen}:
             with suppress(psutil.Error):
                 process.kill()
+        if sys.platform != "win32":
+            with suppress(OSError):
+                os.killpg(self._process.pid, signal.SIGKILL)
         self._process.wait()
         self._reader.shutdown()
         for stream in (self._process.stdin, self._process.stdout, self._log):
@@ -78,6 +94,7 @@ class _Worker:
                 stream.close()
 
     def _exchange(self, message: bytes) -> Outcome:
+        self._runner = self._runner or psutil.Process(pickle.load(self._process.stdout))
         pickle.dump(message, self._process.stdin)
         self._process.stdin.flush()
         return pickle.load(self._process.stdout)
@@ -87,9 +104,10 @@ class _Worker:
         return outcome
 
     def _family(self) -> list[psutil.Process]:
-        # On Windows, a virtual environment's Python only starts the real one.
         with suppress(psutil.Error):
-            return [*self._process.children(recursive=True), self._process]
+            family = [*self._process.children(recursive=True), self._process]
+            self._seen.update(family)
+            return family
         return []
 
     def _cpu_seconds(self) -> float:
@@ -137,6 +155,13 @@ def run_apart(
         except KeyboardInterrupt:
             stop_worker()
             raise
+
+
+def end_leftovers() -> None:
+    """End whatever an answer has started and left running, with the worker that it belongs to."""
+    with _turn:
+        if (worker := _workers.get(os.getpid())) and worker.has_children:
+            stop_worker()
 
 
 @atexit.register

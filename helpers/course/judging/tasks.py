@@ -13,7 +13,7 @@ import numpy as np
 
 from helpers.course.judging import wording
 from helpers.course.judging.parcel import CannotCopyError, Parcel, is_blank, pack
-from helpers.course.judging.process import run_apart
+from helpers.course.judging.process import end_leftovers, run_apart
 from helpers.course.judging.values import Tolerance, leaves, plain, same
 from helpers.course.judging.verdicts import NOT_ATTEMPTED, Verdict
 from helpers.course.judging.worker import Outcome, call
@@ -169,3 +169,5 @@ def judge_copy(answer: Any, judge: Callable[[Parcel], Verdict]) -> Verdict:
             "such as an open file or a generator made outside the function. Make it inside, or use a list."
             f"\n{problem}",
         )
+    finally:
+        end_leftovers()

@@ -149,6 +149,8 @@ def serve() -> None:
     vars(builtins)["display"] = print  # IPython provides one, so notebooks never import it
     deadline = _Deadline(log)
     held: dict[str, Any] = {}
+    pickle.dump(os.getpid(), replies)
+    replies.flush()
 
     def run(message: bytes) -> Any:
         deadline.set(LOADING_SECONDS)
