@@ -12,6 +12,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from http.client import HTTPException
 from pathlib import Path
+from urllib.error import HTTPError
 from urllib.request import urlopen
 
 from filelock import FileLock
@@ -140,6 +141,9 @@ def fetch_from_nltk(names: list[str]) -> None:
     try:
         # Where a firewall stays silent, NLTK itself would wait two minutes.
         urlopen(index, timeout=10).close()
+    except HTTPError as error:
+        answer = "is too busy" if error.code == 429 or error.code >= 500 else "refused the request"
+        raise CorpusError(f"NLTK's server {answer} (HTTP {error.code}).") from None
     except (OSError, ValueError, HTTPException) as error:
         reason = getattr(error, "reason", error)
         raise CorpusError(f"NLTK's server does not answer ({reason}).{certificate_advice(error)}") from None

@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from helpers.paths import DATA
-from helpers.troubles import certificate_advice
+from helpers.pretrained.refusals import why_not_fetched
 
 MODELS = tomllib.loads((DATA / "models.toml").read_text(encoding="utf-8"))
 WEIGHTS = ("model.safetensors", "model.safetensors.index.json")  # one file, or the list of its parts
@@ -92,7 +92,7 @@ def _digest(files: tuple[tuple[Path, int], ...]) -> str:
 
 
 def _fetched(name: str, revision: str | None) -> Copy:
-    from huggingface_hub.errors import RepositoryNotFoundError, RevisionNotFoundError
+    from huggingface_hub.errors import RevisionNotFoundError
 
     try:
         try:
@@ -101,32 +101,29 @@ def _fetched(name: str, revision: str | None) -> Copy:
             return _download(name, None)
     except ModelError:
         raise
-    except RepositoryNotFoundError:
-        raise ModelError(
-            f"There is no folder {name}, and the Hugging Face Hub has no public model of that name."
-        ) from None
     except Exception as error:  # the errors of the Hub's client and of its HTTP library share no base
-        reason = str(error).strip().partition("\n")[0].rstrip(".") or type(error).__name__
-        advice = "Run this again when you are online"
-        if name in MODELS:
-            advice += ", or fetch the course's models ahead of time with `python start.py data --models`"
-        raise ModelError(
-            f"The model {name} is not on this computer, and could not be fetched ({reason}). {advice}."
-            + certificate_advice(error)
-        ) from None
+        raise ModelError(why_not_fetched(name, error)) from None
 
 
 def _download(name: str, revision: str | None) -> Copy:
+    """Only with calls that the client tries again when the Hub is busy, as it is for a whole class."""
     import huggingface_hub as hub
 
-    about = hub.model_info(name, revision=revision, timeout=10)
-    files = [each.rfilename for each in about.siblings or [] if _WANTED.fullmatch(each.rfilename)]
+    def fetch(file: str) -> Path:
+        return Path(hub.hf_hub_download(name, file, revision=revision))
+
+    # This comes first, since it gives up on a silent network, and shows whether we may have the model.
+    hub.get_hf_file_metadata(hub.hf_hub_url(name, "config.json", revision=revision), retry_on_errors=True)
+    listed = hub.list_repo_tree(name, revision=revision)
+    sizes = {each.path: each.size for each in listed if isinstance(each, hub.RepoFile)}
+    files = [file for file in sizes if _WANTED.fullmatch(file)]
     if not set(files) & set(WEIGHTS):
         raise ModelError(f"{name} has no safetensors weights. Other kinds are not read: they can run code.")
-    sizes = (hub.get_hf_file_metadata(hub.hf_hub_url(name, file, revision=revision)).size for file in files)
-    licence = getattr(about.card_data, "license", None) or "none stated"
-    print(f"Fetching {name} ({sum(filter(None, sizes)) / 1e6:,.0f} MB; licence: {licence}).", flush=True)
+    card = hub.metadata_load(fetch("README.md")) if "README.md" in sizes else None
+    licence = (card or {}).get("license", "none stated")
+    megabytes = sum(sizes[file] for file in files) / 1e6
+    print(f"Fetching {name} ({megabytes:,.0f} MB; licence: {licence}).", flush=True)
     # The weights come last, so that a copy that has them is whole.
     for file in sorted(files, key=lambda file: file in WEIGHTS):
-        folder = Path(hub.hf_hub_download(name, file, revision=revision)).parent
+        folder = fetch(file).parent
     return Copy(name, folder, folder.name)

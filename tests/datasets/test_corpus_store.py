@@ -10,6 +10,8 @@ from functools import partial
 from hashlib import md5, sha256
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
+from unittest.mock import Mock
+from urllib.error import HTTPError
 
 import nltk.data
 import nltk.downloader
@@ -251,3 +253,11 @@ def test_without_leave_the_large_download_is_only_named(monkeypatch):
     monkeypatch.setattr(corpus_store, "fetch_from_conda", pytest.fail)
     with pytest.raises(SystemExit, match=r"`publius data` can take the corpora from conda-forge"):
         cli.main(["data", "--no-conda"])
+
+
+@pytest.mark.parametrize(("status", "words"), [(403, "refused the request"), (429, "is too busy")])
+def test_a_server_that_says_no_is_not_called_silent(status, words, monkeypatch):
+    refusal = HTTPError("", status, "", None, None)
+    monkeypatch.setattr(corpus_store, "urlopen", Mock(side_effect=refusal))
+    with pytest.raises(corpus_store.CorpusError, match=words):
+        corpus_store.fetch_from_nltk(["tiny"])

@@ -7,6 +7,7 @@ import shutil
 import subprocess
 import sys
 import threading
+from collections import Counter
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
@@ -19,23 +20,28 @@ from helpers.pretrained.store import find
 NEWEST, OLDER = "a" * 40, "b" * 40
 FILES = {"model.safetensors": b"w" * 2_000_000, "config.json": b"{}", "vocab.txt": b"a"}
 FILES |= {"modeling.py": b"raise SystemExit", "pytorch_model.bin": b"a pickle"}
+FILES |= {"README.md": b"---\nlicense: mit\n---\n"}
 
 
 class Hub(BaseHTTPRequestHandler):
+    """`server.objection` gives a request its status and its error's code, or None to let it through."""
+
     def do_GET(self):
         name, files = self.path.split("?")[0].split("/")[-1], self.server.files
         status, headers, body = 200, {"X-Repo-Commit": NEWEST}, files.get(name, b"")
-        if "/class/tiny" not in self.path:
+        if objection := self.server.objection(self.command, name):
+            status, headers = objection[0], {"X-Error-Code": objection[1]}
+        elif "/class/tiny" not in self.path:
             status, headers = 404, {"X-Error-Code": "RepoNotFound"}
         elif OLDER in self.path:
             status, headers = 404, {"X-Error-Code": "RevisionNotFound"}
         elif self.path.startswith("/api/"):
-            siblings = [{"rfilename": file} for file in files]
-            about = {"id": "class/tiny", "sha": NEWEST, "cardData": {"license": "mit"}, "siblings": siblings}
-            body = json.dumps(about).encode()
+            tree = [{"type": "file", "path": file, "size": len(files[file]), "oid": "0"} for file in files]
+            body = json.dumps(tree).encode()
+        elif name not in files:
+            status, headers = 404, {"X-Error-Code": "EntryNotFound"}
         elif self.command == "GET":
             self.server.sent.append(name)
-            status = 403 if name == self.server.refused else 200
         self.send_response(status)
         for key, value in {
             **headers,
@@ -55,13 +61,14 @@ class Hub(BaseHTTPRequestHandler):
 @pytest.fixture
 def hub(tmp_path):
     server = ThreadingHTTPServer(("127.0.0.1", 0), Hub)
-    server.files, server.sent, server.refused = dict(FILES), [], None
+    server.files, server.sent, server.objection = dict(FILES), [], lambda *_: None
     threading.Thread(target=server.serve_forever, daemon=True).start()
     settings = {"HF_ENDPOINT": f"http://127.0.0.1:{server.server_port}", "HF_HOME": str(tmp_path)}
     inherited = {key: value for key, value in os.environ.items() if not key.startswith("HF_")}
 
     def run(code, **more):
-        command = [sys.executable, "-c", f"from helpers.pretrained.store import *\n{code}"]
+        no_waits = "import time\ntime.sleep = lambda _: None"
+        command = [sys.executable, "-c", f"{no_waits}\nfrom helpers.pretrained.store import *\n{code}"]
         return subprocess.run(command, env=inherited | settings | more, capture_output=True, text=True)
 
     server.run = run
@@ -77,18 +84,52 @@ def test_a_model_is_announced_and_fetched_once_with_no_code(hub):
     assert run.stdout.splitlines() == ["['class/tiny']", "Fetching class/tiny (2 MB; licence: mit).", "[]"], (
         run.stderr
     )
-    assert hub.sent == ["config.json", "vocab.txt", "model.safetensors"]
+    assert hub.sent == ["README.md", "config.json", "vocab.txt", "model.safetensors"]
     assert hub.run("print(find('class/tiny').revision)", HF_HUB_OFFLINE="1").stdout == NEWEST + "\n"
 
 
 def test_a_fetch_that_breaks_off_leaves_the_model_missing_and_can_be_resumed(hub):
-    hub.refused = "vocab.txt"
-    assert "could not be fetched" in hub.run("require('class/tiny')").stderr
-    hub.refused = None
+    hub.objection = lambda *request: (403, "") if request == ("GET", "vocab.txt") else None
+    assert "refused to send it" in hub.run("require('class/tiny')").stderr
+    hub.objection = lambda *_: None
     assert hub.run("print(missing(['class/tiny'])); require('class/tiny')").stdout.startswith(
         "['class/tiny']"
     )
     assert hub.sent.count("config.json") == hub.sent.count("model.safetensors") == 1
+
+
+def test_a_hub_that_is_busy_at_every_first_request_is_asked_again(hub):
+    asked = Counter()
+
+    def objection(*request):
+        asked[request] += 1
+        return (429, "") if asked[request] % 2 else None
+
+    hub.objection = objection
+    run = hub.run("require('class/tiny'); print(missing(['class/tiny']))")
+    assert run.stdout.endswith("[]\n"), run.stderr
+
+
+@pytest.mark.parametrize("file", ["config.json", "model.safetensors"])
+@pytest.mark.parametrize(
+    ("answer", "words"),
+    [
+        ((401, "GatedRepo"), "is gated"),
+        ((403, ""), "127.0.0.1 refused to send it (HTTP 403)"),
+        ((429, ""), "too busy to send it (HTTP 429)"),
+    ],
+)
+def test_a_refusal_is_not_blamed_on_the_connection(answer, words, file, hub):
+    hub.objection = lambda _, name: answer if name == file else None
+    message = hub.run("require('class/tiny')").stderr.splitlines()[-1]
+    assert words in message and "online" not in message
+
+
+def test_a_cache_that_cannot_be_written_is_not_blamed_on_the_connection(hub, tmp_path):
+    (tmp_path / "file").touch()
+    assert (
+        "cannot be saved in" in hub.run("require('class/tiny')", HF_HUB_CACHE=str(tmp_path / "file")).stderr
+    )
 
 
 def test_another_revision_is_used_with_a_warning(hub):
@@ -108,7 +149,7 @@ def test_with_no_network_there_is_one_plain_message(hub):
     code = "try: require(*MODELS)\nexcept ModelError as error: print(*error._render_traceback_(), sep='\\n')"
     run = hub.run(code)
     [message] = run.stdout.splitlines()
-    assert "could not be fetched" in message and "data --models" in message and run.stderr == ""
+    assert "could not be fetched" in message and "data --models" in message and "Traceback" not in run.stderr
 
 
 def test_the_set_is_named_and_near_its_stated_size():
