@@ -1,5 +1,6 @@
 """Whether an original is still the course's own. A learner may have worked in notebooks/ itself."""
 
+import shutil
 import subprocess
 from pathlib import Path
 
@@ -12,10 +13,11 @@ _FIRST_GLOSSARY = "37ea728ea1ebb25823e99b0362007f8c33cb8cdb7c7d182699ea73c77c1fa
 
 
 class Provenance:
-    """Asks git, if the originals lie in a clone, and otherwise looks for Jupyter's mark on them."""
+    """Looks for Jupyter's mark on the originals, and in a clone asks git too, if it is installed."""
 
     def __init__(self, source: Path) -> None:
-        self._source, self._is_clone = source, (source.parent / ".git").exists()
+        self._root = source.parent
+        self._is_clone = (self._root / ".git").exists() and bool(shutil.which("git"))
 
     def is_as_released(self, original: Path) -> bool:
         if _was_saved_by_jupyter(original):
@@ -35,9 +37,11 @@ class Provenance:
 
     def _git(self, *arguments: str) -> str | None:
         """None if git gives no answer, in which case nothing is known to be ours."""
-        command = ["git", "--no-optional-locks", *arguments]
+        # git will not look for a clone that another account owns, as on a hub, but reads one that is named.
+        # That trusts its owner no further than we do already, by running the code in it.
+        command = ["git", "--no-optional-locks", "--git-dir=.git", "--work-tree=.", *arguments]
         try:
-            answer = subprocess.run(command, cwd=self._source, capture_output=True, check=True)
+            answer = subprocess.run(command, cwd=self._root, capture_output=True, check=True)
         except (OSError, subprocess.CalledProcessError):
             return None
         return answer.stdout.decode().strip()

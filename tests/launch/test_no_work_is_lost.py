@@ -130,6 +130,19 @@ def test_with_no_git_jupyters_own_mark_protects_them(course):
     assert course.start().outdated == [NAMES[0]] and NAMES[0] in course.work()
 
 
+@pytest.mark.parametrize(
+    ("variable", "value"),
+    [("GIT_TEST_ASSUME_DIFFERENT_OWNER", "1"), ("PATH", "")],
+    ids=["another account's clone", "no git on the path"],
+)
+def test_untouched_copies_follow_a_clone_that_git_will_not_find(variable, value, course):
+    for updated in ([], [NAMES[1]]):
+        with pytest.MonkeyPatch.context() as patch:
+            patch.setenv(variable, value)
+            assert course.start().updated == updated
+        course.upgrade([NAMES[1]])
+
+
 def test_a_learners_own_glossary_is_kept(course):
     course.folder.mkdir()
     write(course.folder / "glossary.md", "my answer")
