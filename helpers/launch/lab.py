@@ -33,7 +33,10 @@ def copy(folder: Path) -> None:
     if changes.outdated:
         print("These differ from the course's newest version, and may hold your work, so they are kept:")
         print(*(f"  {name}" for name in changes.outdated), sep="\n")
-    print(*changes.faults, "For a fresh copy of one, rename yours and start again.", sep="\n", flush=True)
+        print("For a fresh copy of one, rename yours and start again.")
+    for fault in changes.faults:
+        print(fault)
+    sys.stdout.flush()
 
 
 def lab(arguments: list[str]) -> None:
@@ -50,7 +53,7 @@ def lab(arguments: list[str]) -> None:
     os.environ["JUPYTER_PREFER_ENV_PATH"] = "1"
     os.environ["PATH"] = os.pathsep.join([sysconfig.get_path("scripts"), *os.get_exec_path()])
     # JupyterLab would otherwise keep one list of open tabs for all of the user's folders.
-    layouts = Path(os.environ.setdefault("JUPYTERLAB_WORKSPACES_DIR", str(folder / ".publius-tabs")))
+    layouts = folder / ".publius-tabs"
     page = "/lab" if _has_open_notebook(layouts, folder) else f"/lab/tree/{FIRST_LESSON}"
     if starter := os.environ.pop("PUBLIUS_STARTER", ""):
         threading.Thread(target=_end_with, args=[int(starter)], daemon=True).start()
@@ -60,7 +63,8 @@ def lab(arguments: list[str]) -> None:
         fetch = subprocess.Popen(command, stdin=subprocess.DEVNULL)
     try:
         start = [f"--ServerApp.root_dir={folder}", f"--LabApp.default_url={page}"]
-        LabApp.launch_instance([*start, *options, f"--LabApp.extra_labextensions_path={EXTENSIONS}"])
+        ours = [f"--LabApp.workspaces_dir={layouts}", f"--LabApp.extra_labextensions_path={EXTENSIONS}"]
+        LabApp.launch_instance([*start, *options, *ours])
     except OSError as error:
         sys.exit(f"JupyterLab cannot start: {in_plain_words(error)}")
     finally:

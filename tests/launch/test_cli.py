@@ -1,4 +1,6 @@
 import os
+import subprocess
+import sys
 from pathlib import Path
 from types import SimpleNamespace
 from unittest.mock import Mock
@@ -32,7 +34,7 @@ def started(tmp_path, monkeypatch):
 )
 def test_the_folder_is_told_from_jupyterlabs_options(arguments, folder, passed, started, tmp_path):
     cli.main(["lab", *arguments])
-    root, page, *rest, extensions = started.lab.call_args.args[0]
+    root, page, *rest, _tabs, extensions = started.lab.call_args.args[0]
     assert root == f"--ServerApp.root_dir={tmp_path.resolve() / folder}"
     assert page.endswith("/lab/tree/00_start_here.ipynb")
     assert rest == passed and Path(extensions.partition("=")[2], "publius-access").is_dir()
@@ -46,6 +48,17 @@ def test_it_names_outdated_lessons_and_says_how_to_get_fresh_ones(started, monke
     cli.main(["lab"])
     report = capsys.readouterr().out
     assert "2 new, 1 updated" in report and "10_viterbi.ipynb" in report and "rename yours" in report
+
+
+def test_a_start_that_keeps_nothing_offers_no_fresh_copy(started, capsys):
+    cli.main(["lab"])
+    assert "rename" not in capsys.readouterr().out
+
+
+def test_a_folder_that_the_terminal_cannot_spell_is_still_named(tmp_path):
+    command = [sys.executable, "-m", "helpers.launch.cli", "copy", tmp_path / "Università কোর্স"]
+    settings = os.environ | {"PYTHONIOENCODING": "cp1252", "JUPYTER_DATA_DIR": str(tmp_path)}
+    assert "Università \\u0995" in subprocess.check_output(command, env=settings, encoding="cp1252")
 
 
 def test_the_fetch_runs_beside_jupyterlab_and_ends_with_it(started):
