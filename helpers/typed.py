@@ -14,6 +14,7 @@ _POSITION = r"([-−]?\d{1,9})"
 _SPAN = regex.compile(
     rf"([^\s,;()]+)(?|\s+{_POSITION}\s+{_POSITION}|\s*\(\s*{_POSITION}[,\s]+{_POSITION}\s*\))"
 )
+_TAG_PREFIX = regex.compile(r"[BIESLU]-")
 _CHANGE = regex.compile(rf"{_POSITION}:?\s+([^\s,;]+)")
 
 
@@ -40,6 +41,11 @@ def spans(text: str, n_tokens: int) -> list[Span]:
     advice = "Type a label, the first token's number, and the number after the last token's, as in PROD 1 4."
     found = [Span(label, _whole(start), _whole(end)) for label, start, end in _entries(_SPAN, text, advice)]
     for span in found:
+        if span.label == "O" or _TAG_PREFIX.match(span.label):
+            raise NotUnderstoodError(
+                f"{quoted(span.label)} is a tag. A span takes only the label, as in PROD 1 4, "
+                "and its tags are worked out from that."
+            )
         if span.start >= span.end:
             fault = "covers no token. The second number is left out, so it must be the larger."
             raise NotUnderstoodError(f"{_spelt(span)} {fault}")
@@ -58,14 +64,16 @@ def changes(text: str, n_tokens: int, scheme: str = "BIO") -> dict[int, str]:
     prefixes = scheme_named(scheme).prefixes
     found: dict[int, str] = {}
     for place, tag in _entries(_CHANGE, text, "Type a token's number and then its new tag, as in 1 O."):
-        position, (prefix, dash, label) = _whole(place), tag.partition("-")
+        position, (prefix, _, label) = _whole(place), tag.partition("-")
         if not 0 <= position < n_tokens:
             raise NotUnderstoodError(f"There is no token {place}. {_numbering(n_tokens)}")
-        if tag != "O" and (prefix not in prefixes or (dash and not label)):
+        if tag != "O" and (prefix not in prefixes or not label):
             raise NotUnderstoodError(
                 f"{quoted(tag)}, for token {place}, is not a {scheme} tag. Type the letter O, "
                 f"or one of {', '.join(prefixes)} with a dash and a label, as in I-PROD."
             )
+        if _TAG_PREFIX.match(label):
+            raise NotUnderstoodError(f"{quoted(tag)}, for token {place}, has two prefixes. A tag takes one.")
         if found.setdefault(position, tag) != tag:
             raise NotUnderstoodError(f"Token {place} is changed twice, to {found[position]} and to {tag}.")
     return found
