@@ -7,7 +7,8 @@ from base64 import b64decode
 
 import pytest
 from bs4 import BeautifulSoup
-from jupyter_lab import PATIENCE, required
+from jupyter_lab import PATIENCE
+from needs import required
 from playwright.sync_api import expect
 
 from helpers.course.content import lesson_content
@@ -26,6 +27,9 @@ LESSONS = sorted(NOTEBOOKS.glob("[0-9][0-9]_*.ipynb"))
 LAB_PAGES = [f"labs/{name}.html" for name in (*LABS, "final_project")]
 PHONE = {"width": 360, "height": 740}
 AS_PARSED = "html => Object.assign(document.createElement('template'), { innerHTML: html }).innerHTML"
+CUT_OFF = """tables => tables
+  .filter((one) => one.offsetWidth > one.closest(".screen, .output").clientWidth)
+  .map((one) => one.innerText)"""
 each_lesson = pytest.mark.parametrize("lesson", LESSONS, ids=lambda path: path.stem)
 
 
@@ -88,6 +92,7 @@ def test_on_a_phone_the_page_never_moves_sideways(name, book, page):
     page.evaluate("window.MathJax?.startup?.promise")
     page.locator("details").evaluate_all("all => all.forEach(fold => fold.open = true)")
     assert page.evaluate("document.documentElement.scrollWidth") <= PHONE["width"]
+    assert page.locator("table", has_text=re.compile("←.*→")).evaluate_all(CUT_OFF) == []  # the weights
 
 
 @each_lesson
@@ -203,6 +208,22 @@ def results_for(words, book, page):
 def test_search_puts_the_right_page_first(words, first, book, page):
     assert results_for(words, book, page)[0].startswith(first)
     assert not re.search(r"\\(text|frac|\()|\$\$", page.locator(".search").inner_text())
+
+
+@pytest.mark.parametrize(
+    ("typed", "ours"),
+    [
+        ("regularization", "regularisation"),
+        ("tokenization", "tokenisation"),
+        ("sequence labeling", "sequence labelling"),
+        ("neighbors", "neighbours"),
+        ("backpointer", "back pointer"),
+        ("finetuning", "fine-tuning"),
+        ("pre-trained", "pretrained"),
+    ],
+)
+def test_search_takes_other_spellings(typed, ours, book, page):
+    assert results_for(typed, book, page) == results_for(ours, book, page) != []
 
 
 @pytest.mark.parametrize("word", ["টোকেন", "শাড়ি", "noioso"])

@@ -3,9 +3,20 @@ const WORD = /[\p{L}\p{M}\p{N}\u200c\u200d]+/gu;
 const GLOSSARY = "glossary.html";
 const PREFIX_LETTERS = 4; // a word this long also finds its longer forms
 
-// Lower case, with no Latin accent, joiner or plural s. Bangla keeps its marks.
-const folded = (word) =>
-  word.toLowerCase().normalize("NFD").replace(/[\u0300-\u036f\u200c\u200d]/g, "").replace(/(?<=[a-z]{2}[a-rt-z])s$/, "");
+// American and British spellings meet: tokenize, analyze, neighbour, labelling, centre.
+const SPELLINGS = [
+  [/(?<=[a-z]{2}[iy])z(?=[aei]|$)/, "s"],
+  [/(?<=[a-z]{3})our/, "or"],
+  [/(?<=[a-z]{3}el)l(?=ed|er|ing)/, ""],
+  [/(?<=[a-z]{2}t)re$/, "er"],
+];
+
+// Lower case, with no Latin accent, joiner or plural s, in one spelling. Bangla keeps its marks.
+function folded(word) {
+  const bare = word.toLowerCase().normalize("NFD").replace(/[\u0300-\u036f\u200c\u200d]/g, "");
+  const singular = bare.replace(/(?<=[a-z]{2}[a-rt-z])s$/, "");
+  return SPELLINGS.reduce((spelt, [variant, usual]) => spelt.replace(variant, usual), singular);
+}
 const memory = new Map();
 const fold = (word) => memory.get(word) ?? memory.set(word, folded(word)).get(word);
 const wordsOf = (text) => (text.match(WORD) ?? []).map(fold);
@@ -14,6 +25,17 @@ const likeness = (word, wanted) =>
 const count = (words, wanted) => words.reduce((sum, word) => sum + likeness(word, wanted), 0);
 const phrases = (words, query) => words.filter((_, at) => query.every((wanted, n) => words[at + n] === wanted)).length;
 const same = (text, query) => wordsOf(text).join() === query.join();
+
+// Words are joined or parted as the book mostly has them: "pre-trained" is one word, and "backpointer" is two.
+function asInTheBook(words) {
+  const book = ` ${publiusSections.flatMap(({ heading, text }) => wordsOf(`${heading} ${text}`)).join(" ")} `;
+  const uses = (phrase) => book.split(` ${phrase.join(" ")} `).length;
+  const commonest = (phrases) => phrases.reduce((best, phrase) => (uses(phrase) > uses(best) ? phrase : best));
+  const partings = (word) => [...word].slice(3).map((_, at) => [word.slice(0, at + 2), word.slice(at + 2)].map(fold));
+  const parted = words.flatMap((word) => commonest([[word], ...partings(word)]));
+  const joined = (before, word) => commonest([[before, word], [before + word]]);
+  return parted.reduce((done, word) => (done.length ? [...done.slice(0, -1), ...joined(done.at(-1), word)] : [word]), []);
+}
 
 // Nothing unless every word is there. Together they count for more than apart, and most of all in a heading.
 function relevance(section, query) {
@@ -71,7 +93,7 @@ function listed(section, query) {
 }
 
 const typed = new URLSearchParams(location.search).get("q") ?? "";
-const query = wordsOf(typed);
+const query = asInTheBook(wordsOf(typed));
 const found = query.length ? search(query) : [];
 document.querySelector(".searching input").value = typed;
 document.querySelector(".search").append(...found.map((section) => listed(section, query)));
