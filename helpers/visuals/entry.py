@@ -18,7 +18,9 @@ MOST_DECIMALS = 3
 class Entry(widgets.Text):
     """Shows the value of `control`, and sets it when Enter is pressed or the focus leaves."""
 
-    def __init__(self, control: widgets.ValueWidget, tell: Callable[[str], None], **look: Any) -> None:
+    def __init__(
+        self, control: widgets.ValueWidget, tell: Callable[[widgets.Widget, str], None], **look: Any
+    ) -> None:
         self.control, self._tell = control, tell
         super().__init__(self._spelt(), continuous_update=False, **look)
         control.observe(self._follow, names="value")
@@ -51,7 +53,7 @@ class Entry(widgets.Text):
                 else f"{name} is {self._spelt()}, the nearest to {typed.quoted(text)}. {limits}"
             )
         self._follow()
-        self._tell(remark)
+        self._tell(self.control, remark)
 
     def _nearest(self, wanted: Fraction) -> tuple[float, str]:
         """The closest value that the control can take, and a sentence on which it can."""

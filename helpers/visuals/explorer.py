@@ -25,6 +25,7 @@ from helpers.visuals.picture import Picture
 # Programs import the controls from here too.
 __all__ = ["QUESTION", "WHOLE_LABEL", "Explorer", "View", "checkbox", "choice", "slider", "textbox"]
 View = Html | Picture
+MOST_REMARKS = 2
 
 
 class Explorer(widgets.VBox):
@@ -41,12 +42,14 @@ class Explorer(widgets.VBox):
         self.failure: Exception | None = None
         self.screen = widgets.HTML()
         self.remark = widgets.HTML().add_class(STATUS)  # on a typed value that was not used as it stood
+        self.remarks: dict[widgets.Widget, str] = {}  # by the control that each is about, the newest last
         super().__init__(self.arrange())
         self.add_class(CONTROLS)
         self.redraw()
         if self.failure:
             raise self.failure  # the cell is still running, so its traceback can be seen
         for control in controls.values():
+            control.observe(lambda change: self.tell(change.owner, ""), names="value")
             control.observe(self.redraw, names="value")
 
     def arrange(self) -> list[widgets.Widget]:
@@ -62,8 +65,13 @@ class Explorer(widgets.VBox):
         pair = widgets.HBox([control, entry], layout={"margin": "0 16px 0 0", "max_width": "100%"})
         return pair.add_class("publius-slider")
 
-    def tell(self, remark: str) -> None:
-        self.remark.value = note(remark, "bad").html if remark else ""
+    def tell(self, about: widgets.Widget, remark: str) -> None:
+        """A remark lasts until its control changes, since the click that ends the typing may move another."""
+        self.remarks.pop(about, None)
+        if remark:
+            self.remarks[about] = remark
+        newest = list(self.remarks.values())[-MOST_REMARKS:]
+        self.remark.value = note("\n".join(newest), "bad").html if newest else ""
 
     def values(self) -> dict[str, Any]:
         return {name: control.value for name, control in self.controls.items()}
@@ -75,7 +83,6 @@ class Explorer(widgets.VBox):
 
     def redraw(self, _change: object = None) -> None:
         self.failure = None
-        self.tell("")
         try:
             for control in self.controls.values():
                 if isinstance(control, Stepper):

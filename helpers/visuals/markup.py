@@ -13,6 +13,7 @@ import regex
 from helpers.visuals.picture import BLUE, GREEN, GREY, ORANGE
 
 _TONES = {"plain": GREY, "good": GREEN, "bad": ORANGE, "info": BLUE}
+_WIDEST_HEADINGS = 90  # letters that fit across a laptop. Beyond that, the headings stand on end.
 
 
 @dataclass(frozen=True, repr=False)
@@ -84,8 +85,11 @@ def table(frame: pd.DataFrame, digits: int = 2, highlight: Collection[Any] = ())
 
 def shaded(counts: pd.DataFrame) -> Html:
     """A table of counts, each shaded by its share of its row. Unlike a heatmap, it shows any script."""
-    style = "padding:4px 10px;text-align:center"
-    headings = "".join(f'<th style="{style}">{as_text(name)}</th>' for name in counts)
+    is_wide = sum(len(str(name)) + 3 for name in counts) > _WIDEST_HEADINGS
+    style = f"padding:{'1px 4px' if is_wide else '4px 10px'};text-align:center"
+    upright = '<div style="writing-mode:vertical-lr;margin:auto">{}</div>' if is_wide else "{}"
+    align = ";vertical-align:bottom" * is_wide
+    headings = "".join(f'<th style="{style}{align}">{upright.format(as_text(name))}</th>' for name in counts)
     rows = [f"<th>{as_text(counts.index.name or '')}</th>{headings}"]
     for name, *values in counts.itertuples():
         total = sum(values) or 1
@@ -93,7 +97,7 @@ def shaded(counts: pd.DataFrame) -> Html:
             f'<td style="{style};background-color:{BLUE}{round(150 * value / total):02X}">{value:,}</td>'
             for value in values
         )
-        rows.append(f"<th>{as_text(name)}</th>{cells}")
+        rows.append(f"<th{' style=padding:1px' * is_wide}>{as_text(name)}</th>{cells}")
     body = "".join(f'<tr style="background:none">{row}</tr>' for row in rows)
     return Html(f'<table style="border-collapse:collapse;margin:6px 0;table-layout:auto">{body}</table>')
 
@@ -113,13 +117,14 @@ def pulls(
     """
     negative, positive = (BLUE, ORANGE) if swap_colours else (ORANGE, BLUE)
     reach = max([reach, *(abs(weight) for _, weight in weights.items())]) or 1
-    plain = "padding:1px 6px;white-space:nowrap"
+    plain = "padding:1px 6px;overflow-wrap:normal"
     rows = [
         f'<tr style="background:none"><td></td><th style="{plain};text-align:right">← {as_text(left)}</th>'
         f'<th style="{plain};text-align:left">{as_text(right)} →</th><td></td></tr>'
     ]
     for name, weight in weights.items():
-        shape = f"height:13px;width:{abs(weight) / reach * 120:.0f}px;background-color:"
+        share = abs(weight) / reach  # on a phone the bars shrink, and leave room for their numbers
+        shape = f"height:13px;width:{120 * share:.0f}px;max-width:{17 * share:.1f}vw;background-color:"
         leftward = f'<div style="{shape}{negative};margin-left:auto"></div>' if weight < 0 else ""
         rightward = f'<div style="{shape}{positive}"></div>' if weight > 0 else ""
         rows.append(

@@ -16,6 +16,7 @@ from helpers.visuals.trellis_drawing import Scene, draw_scene
 from helpers.visuals.trellis_steps import Step, Walkthrough
 
 _MOST_LISTED = 27
+_COLUMN_PIXELS = 182  # for each half of the list of paths, so that the two stay side by side
 LARGEST_SCORE = 1000  # either way. Far beyond it, floats can no longer tell the paths apart.
 
 
@@ -99,7 +100,6 @@ class TrellisExplorer(Explorer):
         lines = [widgets.HBox(stepping, layout=WRAPPING), self.screen, self.remark]
         for line in lines:
             line.layout.width = "calc(100% - 4px)"
-        self.remark.layout.order = "1"  # at the foot, so that no box moves when it appears
         self.layout = WRAPPING | {"align_items": "flex-end"}
         return [*lines, widgets.HBox(editors, layout=WRAPPING), _button("Reset the scores", self._reset)]
 
@@ -111,12 +111,13 @@ class TrellisExplorer(Explorer):
         before = self.position.value
         self.position.value += by
         if self.position.value == before:
-            self.tell(f"This is the {'last' if by > 0 else 'first'} step.")
+            self.tell(self.position, f"This is the {'last' if by > 0 else 'first'} step.")
 
     def _reset(self) -> None:
         for grid, scores in zip(self.boxes, self.given, strict=True):
             for (row, column), score in np.ndenumerate(np.atleast_2d(scores)):
                 grid[row][column].value = score
+                self.tell(grid[row][column], "")
 
     def _walkthrough(self) -> Walkthrough:
         emissions, transitions, start = (
@@ -158,7 +159,8 @@ class TrellisExplorer(Explorer):
             rows.append(f"and {len(ranked) - _MOST_LISTED} more")
         top = f"    {'path':{len(self._spell(ranked[0][0]))}} {'score':>{width}}" + "  prob." * with_shares
         half = (len(rows) + 1) // 2
-        look = "float:left;margin:0 14px 6px 0;white-space:pre;font:12px/15px monospace"
+        size = min(12, round(_COLUMN_PIXELS / (0.61 * len(top)), 1))  # a letter is 0.61 of its size wide
+        look = f"float:left;margin:0 14px 6px 0;white-space:pre;font:{size}px/15px monospace"
         columns = (
             f'<div style="{look}">{"<br>".join([top, *part])}</div>' for part in (rows[:half], rows[half:])
         )

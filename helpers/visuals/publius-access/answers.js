@@ -45,9 +45,9 @@ function restore(question, { given, checked }) {
 }
 
 function offerToClear(quiz, cell, panel, app) {
-  function onclick() {
+  function onclick({ target }) {
     cell.model.deleteMetadata(KEY);
-    runCell(app, panel, cell);
+    runCell(app, panel, target, cell);
   }
   quiz.append(element("button", { className: "jp-mod-styled publius-clear", textContent: "Clear my answers", onclick }));
 }

@@ -23,6 +23,15 @@ function nudgeScore(event) {
   box.dispatchEvent(new Event("change", { bubbles: true }));
 }
 
+// The slider's own End goes to where it ended when it was made, and a Stepper's end moves.
+function goToEnd(event) {
+  const slider = event.key === "End" && event.target.closest?.(".publius-slider .noUi-target")?.noUiSlider;
+  if (!slider) return;
+  event.preventDefault();
+  event.stopPropagation();
+  slider.set(slider.options.range.max);
+}
+
 // A double click would close the hint again, and open the cell's source, with the solution in it.
 function keepFolded(event) {
   if (event.detail < 2 || !event.target.closest?.(FOLD)) return;
@@ -31,7 +40,6 @@ function keepFolded(event) {
 }
 
 export function start() {
-  window.addEventListener("keydown", claimKey, { capture: true });
-  window.addEventListener("keydown", nudgeScore, { capture: true });
+  for (const listener of [claimKey, nudgeScore, goToEnd]) window.addEventListener("keydown", listener, { capture: true });
   for (const type of ["click", "dblclick"]) window.addEventListener(type, keepFolded, { capture: true });
 }

@@ -5,8 +5,33 @@ export const element = (tag, properties) => Object.assign(document.createElement
 
 export const panelOf = (app, node) => [...app.shell.widgets("main")].find((panel) => panel.node.contains(node));
 
-// Run a cell, after any others that are named, and leave it as the active one.
-export function runCell(app, panel, cell, above = []) {
+// JupyterLab selects a cell as it scrolls to it, and would then run it along with the next one that is clicked.
+export async function reveal(notebook, cell) {
+  await notebook.scrollToCell(cell);
+  notebook.deselectAll();
+}
+
+// Whether there is a kernel, after starting one if need be. With none, a run only erases the cells' outputs.
+async function hasKernel({ sessionContext: session, model }, app) {
+  try {
+    await app.serviceManager.contents.get("", { content: false }); // this fails if the server has gone
+    const isGone = session.hasNoKernel || session.session.kernel.status === "dead";
+    if (isGone) await session.changeKernel({ name: model.defaultKernelName || "python3" });
+  } catch {
+    return false;
+  }
+  return !session.hasNoKernel;
+}
+
+function sayUnreachable(button) {
+  const textContent = " Python cannot be reached, so nothing was run. Start the course again, and use the page that it opens.";
+  button.after(element("span", { className: "publius-unreachable", role: "status", textContent }));
+}
+
+// For a button: run its cell, after any others that are named, and leave it as the active one.
+export async function runCell(app, panel, button, cell, above = []) {
+  button.parentElement.querySelector(".publius-unreachable")?.remove();
+  if (!(await hasKernel(panel, app))) return sayUnreachable(button);
   const notebook = panel.content;
   app.shell.activateById(panel.id);
   notebook.deselectAll();

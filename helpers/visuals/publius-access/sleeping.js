@@ -1,5 +1,5 @@
 // A control whose kernel has gone says so, and how to wake it.
-import { OURS, element, outputsOf, runCell } from "./page.js";
+import { OURS, element, outputsOf, reveal, runCell } from "./page.js";
 
 const WIDGET = "application/vnd.jupyter.widget-view+json";
 const ENDINGS = ["restarting", "autorestarting", "terminating", "dead"];
@@ -43,7 +43,7 @@ export function mend(panel, app) {
     view?.querySelectorAll(INPUTS).forEach((input) => (input.inert = !isAwake));
     if (isAwake) continue;
     const standIn = element("div", { className: "publius-stand-in" });
-    if (kind !== "progress") standIn.append(cue(kind, () => wake(panel, cell, app)));
+    if (kind !== "progress") standIn.append(cue(kind, ({ target }) => wake(panel, target, cell, app)));
     if (needsStill && kind !== "upload button") standIn.append(still(panel, model));
     output.before(standIn);
   }
@@ -66,8 +66,8 @@ function still(panel, model) {
   return renderer.node;
 }
 
-async function wake(panel, cell, app) {
+async function wake(panel, button, cell, app) {
   const notebook = panel.content;
-  await runCell(app, panel, cell, notebook.widgets.slice(0, notebook.widgets.indexOf(cell)));
-  notebook.scrollToCell(notebook.activeCell); // the outputs above have changed their heights
+  await runCell(app, panel, button, cell, notebook.widgets.slice(0, notebook.widgets.indexOf(cell)));
+  reveal(notebook, notebook.activeCell); // the outputs above have changed their heights
 }

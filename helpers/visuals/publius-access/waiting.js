@@ -1,5 +1,5 @@
 // A wait for the kernel shows, a quiz's Check never overtakes its answer, and a run that stops shows where.
-import { OURS, element } from "./page.js";
+import { OURS, element, reveal } from "./page.js";
 
 const NOTICEABLE_MS = 400;
 const FLUSH_MS = 50; // ipywidgets sends a change that it held back just after the one before is answered
@@ -50,7 +50,7 @@ function showError(notebook, message) {
   // The last line of a traceback is the one to read.
   const cell = notebook.widgets[place];
   setTimeout(async () => {
-    await notebook.scrollToCell(cell);
+    await reveal(notebook, cell);
     cell.outputArea.node.scrollIntoView({ block: "end" });
   }, NOTICEABLE_MS);
 }

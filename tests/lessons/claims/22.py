@@ -25,6 +25,13 @@ def claim_the_river_bank_is_further_at_every_layer(cosines):
     assert np.allclose(cosines.loc[0], 1, atol=1e-5) and (fees[1:] > river[1:] + 0.05).all()
 
 
+def claim_no_weight_on_show_is_zero(look_from_bad):
+    for strength in (-2, 4):
+        steps, _ = look_from_bad("not", strength, False)
+        weights = repr(steps).split()[6::4]
+        assert len(weights) == 3 and all(float(weight) > 0 for weight in weights)
+
+
 def claim_the_heads_that_the_reader_is_sent_to_find(head_weights):
     shares, (place_of_not, place_of_bad) = np.array(head_weights), (4, 5)
     assert shares[0].diagonal(-1, 1, 2).mean(axis=1).max() > 0.95
