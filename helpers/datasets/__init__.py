@@ -1,5 +1,8 @@
 """The course's own data. The readers and writers of `helpers.files` answer to this name too."""
 
+from helpers.datasets.comparisons import simulate
+from helpers.datasets.essay_blocks import split_blocks
+from helpers.datasets.essay_passages import draw_split
 from helpers.datasets.federalist_papers import (
     federalist,
     federalist_blocks,
@@ -25,6 +28,7 @@ __all__ = [
     "Sentence",
     "bangla_orders",
     "check_classes",
+    "draw_split",
     "duplicate_groups",
     "federalist",
     "federalist_blocks",
@@ -38,6 +42,8 @@ __all__ = [
     "read_tagged",
     "read_tagged_with_summary",
     "recorded_runs",
+    "simulate",
+    "split_blocks",
     "write_documents",
     "write_tagged",
 ]

@@ -26,7 +26,7 @@ _LIBRARIES = (
     sysconfig.get_path("stdlib"),
     *site.getsitepackages(),
     site.getusersitepackages(),
-    f"{Path(__file__).parents[2]}{os.sep}",  # the course's own package
+    *(f"{Path(__file__).parents[3] / ours}{os.sep}" for ours in ("helpers", "publius_checks")),
 )
 
 

@@ -28,7 +28,7 @@ class Lab:
         if name not in LABS:
             raise ValueError(f"There is no lab {name!r}. The labs are {list(LABS)}.")
         self.name, self._seed = name, index(seed)
-        self._checks = import_module(f"helpers.course.labs.checks.{name}")
+        self._checks = import_module(f"publius_checks.{name}.tasks")
         self.tasks: dict[str, Task | Challenge] = {task.name: task for task in self._checks.TASKS}
         self._latest: dict[str, Verdict] = {}
         self._borrowed: dict[str, list[str]] = {}  # by task, the stand-ins behind its latest verdict

@@ -1,0 +1,4 @@
+"""The labs' checks: a folder for each lab, whose tasks.py has its `TASKS` and its `question_numbers`.
+
+A folder's __init__.py imports nothing, so that the process which runs an answer loads only what it needs.
+"""

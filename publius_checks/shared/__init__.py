@@ -1,0 +1,1 @@
+"""What the checks of several labs share. No lab imports from another."""
