@@ -15,9 +15,9 @@ from needs import required
 from helpers import pretrained
 from helpers.datasets import corpora
 from helpers.pretrained.vector_cache import FOLDER_VARIABLE
-from scripts.lesson_needs import required_corpora, required_models
+from publius.lesson_needs import required_corpora, required_models
 
-RULES = Path(__file__).parent / "tests" / "lessons"
+RULES = Path(__file__).parent / "tests" / "notebooks"
 QUICK_LESSON = "00_start_here.ipynb"  # it is cheap, and has an explorer, an exercise and a quiz
 LONGEST_FILES = {
     "23_pretrained_classifiers.ipynb",

@@ -5,6 +5,7 @@ python start.py data [--models]                        fetch the corpora, and th
 python start.py predict MODEL FILE [-o OUT]            label a file with a saved model
 python start.py copy [FOLDER]                          copy the lessons, to open in another Jupyter
 python start.py assign FOLDER [--seed N]               write a course for marking the labs
+python start.py worksheets [--seed N ...]              write worksheets to print, and their keys
 python start.py book [--stills]                        build the course as a static site
 python start.py test [--no-data] [pytest's options]    run every check
 python start.py test --quick [pytest's options]        run all but the slow ones
@@ -24,15 +25,15 @@ if not (3, 11) <= sys.version_info[:2] <= (3, 15):
 import os
 from pathlib import Path
 
-from helpers.troubles import in_plain_words, print_any_path
+from helpers.launch.system_errors import in_plain_words, print_any_path
 from scripts.installer import Installer
 from scripts.running import run
 
 ROOT = Path(__file__).resolve().parent
 INSTALLER = Installer(ROOT)
 PYTHON = INSTALLER.python
-PUBLIUS = [PYTHON, "-P", "-m", "helpers.launch.cli"]
-PASSED_ON = ("data", "predict", "copy", "assign")
+PUBLIUS = [PYTHON, "-P", "-m", "publius"]
+PASSED_ON = ("data", "predict", "copy", "assign", "worksheets")
 EXTRAS = {"test": {"test", "teach", "book", "dask"}, "assign": {"teach"}, "book": {"book"}}
 
 
@@ -65,7 +66,7 @@ def main(arguments):
         test(arguments[1:])
         return 0
     if command == "book":
-        return run([PYTHON, "-m", "scripts.book"] + arguments[1:], ROOT)
+        return run(PUBLIUS + arguments, ROOT)
     if command in PASSED_ON:
         return run(PUBLIUS + arguments, Path.cwd())  # their paths count from where the user is
     os.environ["PUBLIUS_STARTER"] = str(os.getpid())  # JupyterLab ends with this process, however that ends

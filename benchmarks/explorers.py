@@ -11,7 +11,8 @@ import nbformat
 from benchmarks.lessons import LESSONS, chosen_lessons
 from benchmarks.timing import print_row
 from helpers.visuals import Explorer
-from scripts.driving import drive, explorer_cells, probe
+from publius.probing import explorer_cells, probe
+from scripts.driving import drive
 
 
 def redraw_times(explorer: Explorer) -> str:

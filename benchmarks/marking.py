@@ -8,7 +8,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from benchmarks.timing import print_row
-from helpers.course.marking.course import write_course
+from publius.class_folder import write_course
 from scripts.lab_solutions import solution_code
 from scripts.mock_class import filled_in, nbgrader, submit
 

@@ -2,16 +2,18 @@
 
 import sys
 import time
+from collections.abc import Iterable
 from functools import partial
 from statistics import fmean
+from typing import Any
 
+import pandas as pd
 import torch
 import torchcrf
 from torch import Tensor, nn
 from torch.nn.utils.rnn import pack_padded_sequence, pad_packed_sequence
 
-from benchmarks import crfsuite_tagger, pretrained_taggers
-from benchmarks.pretrained_taggers import SEEDS, TASKS
+from benchmarks import crfsuite_tagger
 from benchmarks.timing import interleaved, print_row
 from helpers.datasets import Sentence
 from helpers.spans import score
@@ -22,6 +24,8 @@ from helpers.tagger.encoding import Encoder
 from helpers.tagger.network import Network
 from helpers.tagger.tag_codes import learnt_tags
 from helpers.tagger.training import batch_tokens
+from scripts.recorded import pretrained_scores
+from scripts.recorded.pretrained_scores import SEEDS, TASKS
 
 
 def run(task: str, seed: int | None) -> tuple[float, float, float]:
@@ -77,6 +81,22 @@ def print_scores() -> None:
             )
 
 
+def print_pretrained_scores(rows: Iterable[dict[str, Any]]) -> None:
+    columns = ["F1, lenient", "Each seed", "F1, strict", "Encoding, once", "Slowest training", "Peak memory"]
+    print_row("Test set", "Encoder and layers", *columns)
+    print_row(*["---"] * 8)
+    for (task, name, layers), each in pd.DataFrame(rows).groupby(["task", "encoder", "layers"], sort=False):
+        print_row(
+            str(task),
+            f"{name}, {layers}",
+            f"{each['F1'].mean():.2f}",
+            ", ".join(f"{f1:.2f}" for f1 in each["F1"]),
+            f"{each['strict F1'].mean():.2f}",
+            *(f"{each[f'{step} minutes'].max():.1f} min" for step in ("encoding", "training")),
+            f"{each['GB'].max():.1f} GB",
+        )
+
+
 def print_speeds() -> None:
     print_row("Training set", "Ours, tokens a second", "Packed, unbucketed, pytorch-crf", "Ratio")
     print_row(*["---"] * 4)
@@ -91,7 +111,7 @@ def print_speeds() -> None:
 
 if __name__ == "__main__":
     if "--pretrained" in sys.argv:
-        pretrained_taggers.print_scores(pretrained_taggers.runs())
+        print_pretrained_scores(pretrained_scores.runs())
     else:
         print_scores()
         print()

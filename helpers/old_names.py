@@ -4,9 +4,9 @@ from importlib.abc import InspectLoader, MetaPathFinder
 from importlib.machinery import ModuleSpec
 
 MOVED = {
-    "helpers.course.cli": "helpers.launch.cli",
+    "helpers.course.cli": "publius.cli",
     "helpers.course.installation": "helpers.launch.installation",
-    "helpers.course.workspace": "helpers.launch.workspace",
+    "helpers.course.workspace": "publius.learners_folder",
     "helpers.datasets.documents": "helpers.files.documents",
     "helpers.datasets.exports": "helpers.files.exports",
     "helpers.datasets.json_records": "helpers.files.json_records",

@@ -1,17 +1,12 @@
-"""The one way in which tests, benchmarks and the book work an explorer's controls."""
+"""The one way in which tests and benchmarks work an explorer's controls."""
 
-import os
 import time
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from itertools import pairwise
-from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import Any, NamedTuple
 
 import ipywidgets as widgets
-import nbformat
 import numpy as np
-from nbclient import NotebookClient
 
 from helpers.visuals import Explorer
 from helpers.visuals.controls import stops
@@ -52,29 +47,3 @@ def drive(explorer: Explorer) -> Iterator[Move]:
             yield Move(name, value, explorer.screen.value, 1000 * (time.process_time() - began))
         for other, value in before.items():  # a Stepper may have been cut short on the way
             explorer.controls[other].value = value
-
-
-def explorer_cells(notebook: nbformat.NotebookNode) -> list[int]:
-    return [place for place, cell in enumerate(notebook.cells) if "[explorer:" in str(cell.get("outputs"))]
-
-
-def probe(lesson: Path, calls: Mapping[int, str]) -> dict[int, str]:
-    """Run a lesson, and after each of these cells hand its value to a function, such as `scripts.x.f`.
-
-    Returns what each function returned, which must be text. The run ends at the last of the cells.
-    """
-    notebook, cells = nbformat.read(lesson, as_version=4), []
-    probes: dict[int, nbformat.NotebookNode] = {}
-    for place, cell in enumerate(notebook.cells[: max(calls) + 1]):
-        cells.append(cell)
-        if place in calls:
-            function = f"__import__('pkgutil').resolve_name({calls[place]!r})"
-            shown = f"display({{'text/plain': {function}(Out[max(Out)])}}, raw=True)"
-            cells.append(probes.setdefault(place, nbformat.v4.new_code_cell(shown)))
-    notebook.cells = cells
-    one_thread = {"OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1"}
-    environment = os.environ | one_thread | {"PYTHONPATH": str(Path(__file__).resolve().parents[1])}
-    with TemporaryDirectory() as folder:  # some lessons save files
-        client = NotebookClient(notebook, kernel_name="python3", extra_arguments=["--log-level=ERROR"])
-        client.execute(cwd=folder, env=environment)
-    return {place: cell.outputs[-1].data["text/plain"] for place, cell in probes.items()}

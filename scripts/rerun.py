@@ -11,11 +11,11 @@ from pathlib import Path
 import nbformat
 from nbclient import NotebookClient
 
-from helpers.course.glossary import Term, glossary_page, terms, with_hover_text
-from helpers.course.lab_copies import with_numbers
 from helpers.course.labs import LABS, Lab
-from helpers.course.notebook_files import BrokenNotebookError, read_notebook
 from helpers.paths import NOTEBOOKS
+from publius.lab_sources import with_numbers
+from publius.notebook_files import BrokenNotebookError, read_notebook
+from scripts.glossary import Term, glossary_page, terms, with_hover_text
 
 _METADATA = {
     "kernelspec": {"display_name": "Python 3 (ipykernel)", "language": "python", "name": "python3"},

@@ -5,7 +5,6 @@ NLTK is imported late, since it is slow to load and most lessons never need it.
 
 import os
 import shutil
-import subprocess
 import tomllib
 import zipfile
 from collections.abc import Iterable, Iterator
@@ -17,8 +16,8 @@ from urllib.request import urlopen
 
 from filelock import FileLock
 
+from helpers.launch.system_errors import certificate_advice, in_plain_words
 from helpers.paths import DATA
-from helpers.troubles import certificate_advice, in_plain_words
 
 CATALOGUE = tomllib.loads((DATA / "corpora.toml").read_text(encoding="utf-8"))
 CORPORA = CATALOGUE["corpora"]
@@ -89,16 +88,16 @@ def _contents(copy: Path) -> dict[str, bytes]:
         return {member.filename.partition("/")[2]: archive.read(member) for member in members}
 
 
-def _scratch_folder() -> Path:
+def scratch_folder() -> Path:
     from nltk.downloader import Downloader
 
     return Path(Downloader().default_download_dir(), ".publius-scratch")
 
 
 @contextmanager
-def _scratch() -> Iterator[Path]:
+def fresh_scratch() -> Iterator[Path]:
     """An empty folder beside the corpora, held by one process at a time and removed afterwards."""
-    scratch = _scratch_folder()
+    scratch = scratch_folder()
     root = scratch.parent
     try:
         for folder in (root, root / "corpora"):
@@ -114,7 +113,7 @@ def _scratch() -> Iterator[Path]:
         raise CorpusError(f"Cannot install corpora in {root}: {in_plain_words(error)}") from None
 
 
-def _install(name: str, source: Path, scratch: Path) -> None:
+def install(name: str, source: Path, scratch: Path) -> None:
     """Pack the corpus as one private file, so that a single rename installs it whole."""
     copies = _copies(name, [source])
     if not copies:
@@ -129,7 +128,7 @@ def _install(name: str, source: Path, scratch: Path) -> None:
     packed.replace(scratch.parent / "corpora" / packed.name)
 
 
-def _describe(name: str) -> str:
+def describe(name: str) -> str:
     return "{name} ({credit}; {megabytes} MB; terms: {terms})".format(name=name, **CORPORA[name])
 
 
@@ -147,10 +146,10 @@ def fetch_from_nltk(names: list[str]) -> None:
     except (OSError, ValueError, HTTPException) as error:
         reason = getattr(error, "reason", error)
         raise CorpusError(f"NLTK's server does not answer ({reason}).{certificate_advice(error)}") from None
-    with _scratch() as scratch:
+    with fresh_scratch() as scratch:
         downloader = Downloader(index, str(scratch))
         for name in missing(names):  # another process may have fetched some while this one waited
-            line, shown = f"Fetching {_describe(name)}", 0
+            line, shown = f"Fetching {describe(name)}", 0
             for message in downloader.incr_download(name, str(scratch)):
                 if isinstance(message, ErrorMessage):
                     print(end="\n" if shown else "")
@@ -159,53 +158,4 @@ def fetch_from_nltk(names: list[str]) -> None:
                     shown = int(message.progress)
                     print(f"\r{line} {shown}%", end="", flush=True)
             print(f"\r{line} 100%", flush=True)
-            _install(name, scratch / "corpora", scratch)
-
-
-def fetch_from_conda(names: list[str]) -> None:
-    """Unpack conda-forge's nltk_data, keep these corpora, and drop the rest with its package cache."""
-    tool = next(filter(None, map(shutil.which, ["micromamba", "mamba", "conda"])), None)
-    if tool is None:
-        raise CorpusError("The other source, conda-forge, needs micromamba, mamba or conda on the PATH.")
-    print(
-        f"Taking the corpora from conda-forge's nltk_data with {Path(tool).stem} instead: a download of "
-        "500 MB, about 3 minutes, and 4.5 GB of disk until the rest is dropped.",
-        flush=True,
-    )
-    with _scratch() as scratch:
-        if not (names := missing(names)):
-            return
-        prefix = scratch / "env"
-        command = [tool, "create", "--yes", "--quiet", "--no-deps", "--prefix", str(prefix)]
-        command += ["--override-channels", "--channel", "conda-forge", "nltk_data"]
-        settings = {"CONDA_PKGS_DIRS": str(scratch / "cache"), "CONDA_REGISTER_ENVS": "false"}
-        result = subprocess.run(
-            command, env=os.environ | settings, stdin=subprocess.DEVNULL, capture_output=True
-        )
-        source = next(prefix.glob("**/nltk_data/corpora"), None)
-        if result.returncode or source is None:
-            reason = (result.stderr or result.stdout).decode(errors="replace").strip()[-1000:]
-            raise CorpusError(f"{Path(tool).stem} could not install nltk_data.\n{reason}")
-        for name in names:
-            _install(name, source, scratch)
-            print(f"Kept {_describe(name)}", flush=True)
-
-
-def fetch_all(conda: bool = True) -> None:
-    """Fetch every missing corpus: from NLTK, or failing that, and if `conda` allows, from conda-forge."""
-    if names := missing(CORPORA):
-        for sentence in damage(names):
-            print(sentence, flush=True)
-        try:
-            fetch_from_nltk(names)
-        except CorpusError as error:
-            if not conda:
-                raise CorpusError(
-                    f"{error}\n`python start.py data` or `publius data` can take the corpora from "
-                    "conda-forge instead, which is a download of 500 MB."
-                ) from None
-            print(error, flush=True)
-            fetch_from_conda(names)
-    elif _scratch_folder().exists():
-        with _scratch():
-            print("Cleared what an earlier fetch left behind.", flush=True)
+            install(name, scratch / "corpora", scratch)

@@ -1,4 +1,4 @@
-"""The Naive Bayes lab's data: Federalist essays to learn from, and passages from others that were held out."""
+"""The Naive Bayes lab's data: Federalist essays to learn from, and passages from others, held out."""
 
 from functools import cache
 from typing import NamedTuple

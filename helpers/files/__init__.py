@@ -7,7 +7,7 @@ from helpers.files.documents import (
     read_documents_with_summary,
 )
 from helpers.files.exports import beside, write_documents, write_tagged
-from helpers.files.parts import read_table
+from helpers.files.groups_and_splits import read_table
 from helpers.files.tagged import read_tagged, read_tagged_with_summary
 
 __all__ = [

@@ -1,1 +1,1 @@
-"""The `publius` command, the learner's folder, and the check of an installation."""
+"""Getting started on a learner's computer: the check of an installation, and plain words for its errors."""

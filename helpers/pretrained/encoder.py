@@ -7,8 +7,8 @@ from pathlib import Path
 
 import numpy as np
 
-from helpers.grouping import chunks
 from helpers.pretrained import vector_cache
+from helpers.pretrained.grouping import chunks
 from helpers.pretrained.loading import device_named, load_config
 from helpers.pretrained.store import find
 from helpers.pretrained.subwords import SubwordReader, subword_reader

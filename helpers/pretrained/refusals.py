@@ -1,6 +1,6 @@
 """Why a model did not arrive: the Hub said no, the Hub was busy, or it could not be reached."""
 
-from helpers.troubles import certificate_advice, in_plain_words
+from helpers.launch.system_errors import certificate_advice, in_plain_words
 
 _AHEAD = "`python start.py data --models` fetches the course's models ahead of time."
 

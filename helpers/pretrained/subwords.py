@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 import numpy as np
 import torch
 
-from helpers.grouping import by_length
+from helpers.pretrained.grouping import by_length
 from helpers.pretrained.loading import load_model, load_tokenizer
 from helpers.pretrained.store import ModelError, find
 from helpers.pretrained.windows import windows

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import torch
 
-from helpers.grouping import by_length
+from helpers.pretrained.grouping import by_length
 
 
 def shuffled(count: int, batch_size: int) -> list[list[int]]:

@@ -8,8 +8,8 @@ from torch import Tensor
 
 from helpers import trellis
 from helpers.spans import Span
-from helpers.tagger.batch import as_array, checked_batch
 from helpers.tagger.crf import CRF
+from helpers.tagger.crf_input import as_array, checked_batch
 from helpers.tagger.scaled import forward_backward
 from helpers.tagger.vocabulary import pad
 

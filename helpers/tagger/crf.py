@@ -8,7 +8,7 @@ from numpy.typing import ArrayLike
 from torch import Tensor, nn
 
 from helpers.tagger import log_space
-from helpers.tagger.batch import Batch, as_array, checked_batch, checked_tags, refuse
+from helpers.tagger.crf_input import Batch, as_array, checked_batch, checked_tags, refuse
 from helpers.tagger.scaled import NLL, forward_backward
 from helpers.tagger.viterbi import best_paths, best_paths_with_leads
 

@@ -17,7 +17,7 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from helpers.tagger.batch import Batch
+from helpers.tagger.crf_input import Batch
 
 FLOOR = -300.0  # exp(2 * FLOOR) is still far above the smallest float64, about exp(-708)
 NEGLIGIBLE = 1e-14

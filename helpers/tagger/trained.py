@@ -8,7 +8,7 @@ import pandas as pd
 import torch
 from torch import Tensor, nn
 
-from helpers.grouping import by_length, chunks
+from helpers.pretrained.grouping import by_length, chunks
 from helpers.sentence import Sentence
 from helpers.spans import Span, to_spans
 from helpers.tagger.confidence import batch_probabilities

@@ -13,8 +13,8 @@ import torch
 from torch import Tensor, nn
 
 import helpers.progress
-from helpers.grouping import by_length
 from helpers.pretrained import MULTILINGUAL, FrozenEncoder
+from helpers.pretrained.grouping import by_length
 from helpers.sentence import Sentence
 from helpers.spans import score, score_spans
 from helpers.tagger import batching

@@ -9,7 +9,7 @@ from math import inf
 import numpy as np
 import torch
 
-from helpers.tagger.batch import Batch
+from helpers.tagger.crf_input import Batch
 
 CANDIDATES_IN_CACHE = 160_000
 

@@ -63,7 +63,7 @@ def running_lab(home):
     settings.mkdir(parents=True, exist_ok=True)
     (settings / "notification.jupyterlab-settings").write_text(json.dumps({"fetchNews": "false"}))
 
-    command = [sys.executable, "-m", "helpers.launch.cli", "lab", str(home / "lessons"), "--no-data"]
+    command = [sys.executable, "-m", "publius", "lab", str(home / "lessons"), "--no-data"]
     command += ["--no-browser", "--allow-root", f"--port={_free_port()}", *LOCAL_ONLY]
     log = home / "server.log"
     with log.open("w") as output:

@@ -13,14 +13,14 @@ from playwright.sync_api import expect
 
 from helpers.course.content import lesson_content
 from helpers.course.exercises import NOT_ATTEMPTED
-from helpers.course.glossary import terms
 from helpers.course.lab_copies import STUB
 from helpers.course.lesson import Lesson
 from helpers.course.quiz import NumberQuestion, spoken
 from helpers.paths import LABS, NOTEBOOKS
 from helpers.visuals.markup import Html
-from scripts.book.frames import lacks, stepped_cells
-from scripts.book.site import build, make_films
+from publius.book.frames import lacks, stepped_cells
+from publius.book.site import build, make_films
+from scripts.glossary import terms
 
 pytestmark = pytest.mark.slow
 LESSONS = sorted(NOTEBOOKS.glob("[0-9][0-9]_*.ipynb"))

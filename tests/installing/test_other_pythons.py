@@ -76,7 +76,7 @@ def test_the_package_is_found_with_no_pth_file(course):
 
 
 def test_the_judge_works(course):
-    course.test("tests/course/test_judging.py", "-k", "not torch")
+    course.test("tests/helpers/course/test_judging.py", "-k", "not torch")
 
 
 def test_the_labs_solutions_are_judged_right(course):

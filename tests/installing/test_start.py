@@ -22,7 +22,7 @@ import pytest
 from scripts import installer, pip_settings, running
 
 ROOT = Path(__file__).resolve().parents[2]
-CLI = "helpers.launch.cli"
+CLI = "publius"
 
 
 @pytest.fixture
@@ -102,7 +102,7 @@ def test_each_command_adds_only_the_tools_that_it_needs(checkout):
     ]:
         checkout.start(*command)
         assert any(f"--editable {wanted} " in line for line in checkout.commands)
-    assert checkout.start() == [CLI] and checkout.start("book") == ["scripts.book"]
+    assert checkout.start() == [CLI] and checkout.start("book") == [CLI]
 
 
 @pytest.mark.parametrize(

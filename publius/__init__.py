@@ -1,0 +1,1 @@
+"""The `publius` command. It imports `helpers`, and `helpers` never imports it."""

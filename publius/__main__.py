@@ -1,0 +1,3 @@
+from publius.cli import main
+
+main()

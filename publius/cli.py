@@ -1,0 +1,35 @@
+"""The `publius` command. A new command is a module in commands/, and its name in COMMANDS."""
+
+import argparse
+import sys
+
+from helpers.launch.system_errors import print_any_path
+from publius.commands import assign, book, copy, data, lab, predict, worksheets
+
+COMMANDS = {
+    "lab": lab,
+    "copy": copy,
+    "data": data,
+    "predict": predict,
+    "assign": assign,
+    "worksheets": worksheets,
+    "book": book,
+}
+
+
+def main(argv: list[str] | None = None) -> None:
+    print_any_path()
+    argv = sys.argv[1:] if argv is None else argv
+    parser = argparse.ArgumentParser(prog="publius", description="A course in labelling text.")
+    choices = parser.add_subparsers(dest="command", required=True)
+    for name, command in COMMANDS.items():
+        command.describe(choices.add_parser(name, help=command.__doc__, description=command.__doc__))
+    given, unknown = parser.parse_known_args(argv)
+    if given.command == "lab":  # the rest is for JupyterLab
+        given.options = unknown
+    elif unknown:
+        parser.error(f"unrecognized arguments: {' '.join(unknown)}")
+    try:
+        COMMANDS[given.command].run(given)
+    except KeyboardInterrupt:
+        sys.exit(130)

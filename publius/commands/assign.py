@@ -1,0 +1,44 @@
+"""Write an nbgrader course, to set the labs and mark them."""
+
+import argparse
+import sys
+from pathlib import Path
+
+from helpers.launch.system_errors import in_plain_words
+from publius.extras import require_extra
+
+SHORT_SEED = 10**12
+
+
+def describe(parser: argparse.ArgumentParser) -> None:
+    parser.description = (
+        "Write a course in FOLDER that nbgrader's own commands release, mark and export. "
+        "A folder that holds submissions or marks, or a file that you have changed, is never overwritten."
+    )
+    parser.add_argument("folder", type=Path, metavar="FOLDER")
+    parser.add_argument(
+        "--seed",
+        type=int,
+        metavar="N",
+        help="decides the marking cases, the held-out data and the numbers in the written questions "
+        "(default: the folder's present seed, or else a new one that cannot be guessed)",
+    )
+
+
+def run(given: argparse.Namespace) -> None:
+    require_extra("teach", "Marking")
+    from helpers.course.marking.marks import SEED_FILE
+    from publius.class_folder import write_course
+    from publius.notebook_files import BrokenNotebookError
+
+    folder = given.folder.expanduser().resolve()
+    try:
+        write_course(folder, given.seed)
+    except OSError as error:
+        sys.exit(f"Cannot write the course in {folder}: {in_plain_words(error)}")
+    except BrokenNotebookError as error:
+        sys.exit(str(error))
+    print(f"The course is in {folder}. Its README.md has the commands that release and mark a lab.")
+    print(f"Keep {SEED_FILE} and source/ to yourself. Learners receive only what nbgrader puts in release/.")
+    if given.seed is not None and abs(given.seed) < SHORT_SEED:
+        print("A seed this short can be found by trial. Without --seed, a long one is drawn for you.")

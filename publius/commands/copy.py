@@ -1,0 +1,37 @@
+"""Copy the lessons and labs, to open in a Jupyter of your own."""
+
+import argparse
+import sys
+from pathlib import Path
+
+from helpers.launch.system_errors import in_plain_words
+
+USUAL_FOLDER = "my-lessons"
+
+
+def describe(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("folder", nargs="?", type=Path, default=USUAL_FOLDER, metavar="FOLDER")
+
+
+def run(given: argparse.Namespace) -> None:
+    copy(given.folder.expanduser().resolve())
+
+
+def copy(folder: Path) -> None:
+    """Lay out the lessons, and say what was done."""
+    from publius.learners_folder import lay_out
+
+    try:
+        changes = lay_out(folder)
+    except OSError as error:
+        sys.exit(f"Cannot put the lessons in {folder}: {in_plain_words(error)}")
+    print(
+        f"Your lessons and labs are in {folder} ({len(changes.added)} new, {len(changes.updated)} updated)."
+    )
+    if changes.outdated:
+        print("These differ from the course's newest version, and may hold your work, so they are kept:")
+        print(*(f"  {name}" for name in changes.outdated), sep="\n")
+        print("For a fresh copy of one, rename yours and start again.")
+    for fault in changes.faults:
+        print(fault)
+    sys.stdout.flush()

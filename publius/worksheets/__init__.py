@@ -1,0 +1,21 @@
+"""Printable worksheets. Each topic draws numbers until its problem has no tie and no empty case."""
+
+from collections.abc import Callable
+from random import Random
+
+from publius.worksheets import bio, forward, naive_bayes, precision_recall, span_f1, viterbi
+from publius.worksheets.page import Sheet
+
+TOPICS: dict[str, Callable[[Random], Sheet]] = {
+    "naive-bayes": naive_bayes.sheet,
+    "precision-recall": precision_recall.sheet,
+    "bio": bio.sheet,
+    "viterbi": viterbi.sheet,
+    "forward": forward.sheet,
+    "span-f1": span_f1.sheet,
+}
+
+
+def make_sheet(topic: str, seed: int) -> Sheet:
+    """A topic's numbers depend on the seed alone, not on which other topics are printed."""
+    return TOPICS[topic](Random(f"{topic} {seed}"))
