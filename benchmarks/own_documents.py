@@ -8,7 +8,7 @@ import pandas as pd
 
 from benchmarks.lessons import USAGE_HEADINGS, run_lesson
 from benchmarks.timing import print_row
-from helpers.datasets import write_documents
+from helpers.files import write_documents
 
 WORDS, CLASSES, LENGTH = 50_000, 10, 25
 

@@ -14,7 +14,8 @@ import pandas as pd
 
 from benchmarks.span_scores import corpus
 from benchmarks.timing import interleaved
-from helpers.datasets import Sentence, read_documents, read_tagged, write_documents, write_tagged
+from helpers.datasets import Sentence
+from helpers.files import read_documents, read_tagged, write_documents, write_tagged
 from helpers.spans import to_spans
 
 LENGTH = 25  # tokens in a sentence or a document, on average

@@ -1,7 +1,6 @@
 """Labelling a whole file with a saved classifier or tagger. `publius predict` calls this."""
 
 from collections.abc import Callable, Iterable, Sequence
-from itertools import count
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
@@ -9,9 +8,10 @@ import pandas as pd
 
 from helpers.classifier import Classifier
 from helpers.files import beside, read_table, write_documents, write_tagged
-from helpers.files.documents import OwnTable, free_name
+from helpers.files.documents import OwnTable
 from helpers.files.exports import TABLE_WRITERS, ending_of
 from helpers.files.formats import UserFile
+from helpers.files.names import free_name, free_path
 from helpers.files.tables import LINES
 from helpers.files.untagged import read_tokens
 from helpers.files.user_files import FilePath, existing, nothing_in
@@ -148,8 +148,7 @@ def _usual_ending(file: UserFile, table: OwnTable, otherwise: str) -> str:
 def _target(file: UserFile, out: FilePath | None, ending: str, endings: Iterable[str]) -> Path:
     if out is None:
         source = file.path.resolve()
-        names = (f"{source.stem}-predictions{f'-{n}' * (n > 1)}{ending}" for n in count(1))
-        return next(path for name in names if not (path := source.with_name(name)).exists())
+        return free_path(source.with_name(f"{source.stem}-predictions{ending}"))
     if (target := Path(out).expanduser()).exists() and target.samefile(file.path):
         raise ValueError(
             f"{file.name} is the input, which is never overwritten. Name another file for the output."

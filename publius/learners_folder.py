@@ -18,7 +18,8 @@ from helpers.paths import LABS, NOTEBOOKS
 from publius.lab_sources import PROJECT, learners_copy
 from publius.notebook_files import BrokenNotebookError, has_conflict, read_notebook
 from publius.originals import digest, read_record, write_record
-from publius.provenance import Provenance
+from publius.provenance import is_as_released
+from publius.upgrading import upgrade_all
 
 GLOSSARY = "glossary.md"
 
@@ -27,13 +28,15 @@ GLOSSARY = "glossary.md"
 class Changes:
     """The names of the files that were copied, replaced, or kept although a newer version exists.
 
-    `faults` has a sentence on each file that cannot be opened.
+    `faults` has a sentence on each file that cannot be opened. `upgraded` has the kept notebooks whose
+    imports were rewritten, each with the name of the file that holds it as it was.
     """
 
     added: list[str] = field(default_factory=list)
     updated: list[str] = field(default_factory=list)
     outdated: list[str] = field(default_factory=list)
     faults: list[str] = field(default_factory=list)
+    upgraded: dict[str, str] = field(default_factory=dict)
 
 
 def lay_out(folder: Path, source: Path = NOTEBOOKS) -> Changes:
@@ -43,7 +46,7 @@ def lay_out(folder: Path, source: Path = NOTEBOOKS) -> Changes:
         raise OSError("it holds the originals; choose another folder")
     if not os.access(folder, os.W_OK):  # no answer could be saved
         raise OSError(errno.EROFS, "read-only")
-    record, provenance, changes = read_record(folder), Provenance(source), Changes()
+    record, changes = read_record(folder), Changes()
     for original in _originals(source):
         name = original.relative_to(source).as_posix()
         try:
@@ -53,7 +56,7 @@ def lay_out(folder: Path, source: Path = NOTEBOOKS) -> Changes:
             continue
         copy, newest, entry = folder / name, digest(content), record.get(name, "")
         held = copy.read_bytes() if copy.exists() else None
-        if held is not None and held != content and not _is_ours(copy, digest(held), entry, provenance):
+        if held is not None and held != content and entry != f"ours:{digest(held)}":
             if entry.rpartition(":")[2] != newest:
                 changes.outdated.append(name)
             if has_conflict(held):
@@ -66,15 +69,12 @@ def lay_out(folder: Path, source: Path = NOTEBOOKS) -> Changes:
             if name != GLOSSARY:
                 (changes.added if held is None else changes.updated).append(name)
         if entry != f"ours:{newest}":
-            record[name] = f"{'ours' if provenance.is_as_released(original) else 'yours'}:{newest}"
+            record[name] = f"{'ours' if is_as_released(original, source.parent) else 'yours'}:{newest}"
         if record[name] != entry:
             write_record(folder, record)
+    for path, earlier in upgrade_all(folder).items():
+        changes.upgraded[path.relative_to(folder).as_posix()] = earlier.name
     return changes
-
-
-def _is_ours(copy: Path, held: str, entry: str, provenance: Provenance) -> bool:
-    is_unmarked = entry == held or (not entry and copy.name == GLOSSARY)  # as the first release left it
-    return entry == f"ours:{held}" or (is_unmarked and provenance.was_released(copy))
 
 
 def _write(copy: Path, content: bytes) -> None:

@@ -15,7 +15,6 @@ from helpers.course.judging.tasks import Case, Task, judge_copy
 from helpers.course.judging.values import Tolerance, plain
 from helpers.course.judging.verdicts import NOT_ATTEMPTED, Verdict
 
-__all__ = ["NOT_ATTEMPTED", "Exercise", "Verdict"]
 _N_DRAWN = 30
 
 

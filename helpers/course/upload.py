@@ -2,13 +2,13 @@
 
 import re
 from collections.abc import Callable, Sequence
-from itertools import count
 from pathlib import Path, PureWindowsPath
 from typing import Any
 
 import ipywidgets as widgets
 
 from helpers.files.atomic import write_whole
+from helpers.files.names import free_path
 from helpers.files.user_files import SIZE_LIMIT
 from helpers.visuals.controls import CONTROLS, STATUS, WRAPPING, choice
 from helpers.visuals.markup import Html, note
@@ -75,7 +75,7 @@ class Upload(widgets.VBox):
 
     def _keep(self, name: str, content: bytes) -> None:
         try:
-            path = _place_for(content, self.folder / PureWindowsPath(name).name.lstrip("."))
+            path = free_path(self.folder / PureWindowsPath(name).name.lstrip("."), content)
             write_whole(path, content)
             write_whole(self._record, path.name)
         except OSError as problem:  # an error raised in a callback is never shown
@@ -130,11 +130,3 @@ class Upload(widgets.VBox):
 def _in_settings(message: object) -> str:
     """The readers' advice names their arguments. A lesson has a setting, in capitals, for each."""
     return _SETTING.sub(lambda found: f"{found[1].upper()} = ", str(message))
-
-
-def _place_for(content: bytes, wanted: Path) -> Path:
-    """`wanted`, or the first numbered name like it that holds no different data."""
-    names = (wanted.with_stem(f"{wanted.stem}-{n}") if n > 1 else wanted for n in count(1))
-    return next(
-        path for path in names if not path.exists() or (path.is_file() and path.read_bytes() == content)
-    )

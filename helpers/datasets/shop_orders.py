@@ -4,7 +4,7 @@ import random
 import re
 import tomllib
 import zlib
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator
 from functools import cache
 from typing import Any
 
@@ -26,9 +26,7 @@ def _inflect(word: str, form: str) -> str:
     return next(spelling.format(word) for end, spelling in spellings if re.search(f"(?:{end})$", word))
 
 
-def _expand(
-    piece: str, split: str, rng: random.Random, swaps: Mapping[str, str]
-) -> tuple[list[str], list[str]]:
+def _expand(piece: str, split: str, rng: random.Random) -> tuple[list[str], list[str]]:
     """The tokens and tags for one word or slot of a phrase."""
     if not (slot := _SLOT.fullmatch(piece)):
         return [piece], ["O"]
@@ -39,8 +37,8 @@ def _expand(
     tokens, tags = [], []
     # Python keeps random() the same from version to version, but makes no such promise for choice().
     phrase = phrases[int(rng.random() * len(phrases))]
-    for part in swaps.get(phrase, phrase).split():
-        more_tokens, more_tags = _expand(part, split, rng, swaps)
+    for part in phrase.split():
+        more_tokens, more_tags = _expand(part, split, rng)
         tokens += more_tokens
         tags += more_tags
     if form:
@@ -50,13 +48,13 @@ def _expand(
     return tokens, tags
 
 
-def _draw(split: str, size: int, seed: int, swaps: Mapping[str, str]) -> list[Sentence]:
+def _draw(split: str, size: int, seed: int) -> list[Sentence]:
     if size < 0:
         raise ValueError(f"{split}={size}: the number of sentences cannot be negative.")
     rng = random.Random(f"{seed} {split}")
     sentences: dict[str, Sentence] = {}
     while len(sentences) < size:
-        tokens, tags = _expand("{order}", split, rng, swaps)
+        tokens, tags = _expand("{order}", split, rng)
         text = " ".join(tokens)
         named = [token for token, tag in zip(tokens, tags, strict=True) if tag != "O"]
         repeats_itself = len(set(named)) < len(named)  # "not to Dhaka, send it to Dhaka"
@@ -71,18 +69,7 @@ def bangla_orders(seed: int = 0, train: int = 300, dev: int = 200, test: int = 5
 
     A split depends only on the seed and its own size, and a smaller one is the start of a larger one.
     """
-    return _splits(seed, [train, dev, test], swaps={})
-
-
-def orders(seed: int = 0, train: int = 300, dev: int = 200, test: int = 500) -> Splits:
-    """The first edition of `bangla_orders`, which kept notebooks load. It splits four districts' names."""
-    return _splits(seed, [train, dev, test], _grammar()["first_edition"])
-
-
-def _splits(seed: int, sizes: list[int], swaps: Mapping[str, str]) -> Splits:
-    return Splits(
-        *(_draw(split, size, seed, swaps) for split, size in zip(Splits._fields, sizes, strict=True))
-    )
+    return Splits(_draw("train", train, seed), _draw("dev", dev, seed), _draw("test", test, seed))
 
 
 def _plain_gloss(word: str) -> str:
@@ -106,8 +93,7 @@ def _last_words(piece: str) -> Iterator[tuple[str, str]]:
 
 def _phrases(rule: str) -> list[str]:
     tables = (_grammar()["rules"], *_grammar()["reserved"].values())
-    phrases = [phrase for table in tables for phrase in table.get(rule, [])]
-    return phrases + [old for new, old in _grammar()["first_edition"].items() if new in phrases]
+    return [phrase for table in tables for phrase in table.get(rule, [])]
 
 
 @cache

@@ -9,8 +9,10 @@ from helpers.files.documents import (
 from helpers.files.exports import beside, write_documents, write_tagged
 from helpers.files.groups_and_splits import read_table
 from helpers.files.tagged import read_tagged, read_tagged_with_summary
+from helpers.sentence import Sentence
 
 __all__ = [
+    "Sentence",
     "beside",
     "check_classes",
     "duplicate_groups",

@@ -9,6 +9,7 @@ import pandas as pd
 
 from helpers.files.formats import UserFile
 from helpers.files.labels import missing_labels, one_spelling, several_labels
+from helpers.files.names import free_name
 from helpers.files.summaries import DocumentSummary, caution, note
 from helpers.files.table_headers import Column, Layout, Row, column_number, layout
 from helpers.files.user_files import FilePath, nothing_in, unix_lines
@@ -184,12 +185,6 @@ def _as_text(value: Any, name: str, place: str) -> str:
             "Keep one label for each document, or use read_tagged if these are spans."
         )
     return "" if pd.isna(value) else unix_lines(str(value))
-
-
-def free_name(name: str, taken: Collection[str]) -> str:
-    """The name, or else the first of `name 2`, `name 3` and so on that is not taken."""
-    names = (name if number == 1 else f"{name} {number}" for number in range(1, len(taken) + 2))
-    return next(each for each in names if each not in taken)
 
 
 def _distinct(header: list[str]) -> list[str]:

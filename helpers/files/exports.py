@@ -11,7 +11,7 @@ from typing import Any
 import pandas as pd
 
 from helpers.files.atomic import replacing, write_whole
-from helpers.files.documents import free_name
+from helpers.files.names import free_name
 from helpers.files.sheets import Typed
 from helpers.files.tables import FORMULA
 from helpers.files.user_files import HALF_CHARACTER, FilePath

@@ -5,8 +5,9 @@ from dataclasses import replace
 
 import pandas as pd
 
-from helpers.files.documents import Columns, OwnTable, duplicate_groups, free_name, one_table
+from helpers.files.documents import Columns, OwnTable, duplicate_groups, one_table
 from helpers.files.labels import one_spelling
+from helpers.files.names import free_name
 from helpers.files.table_headers import Column, column_number, folded
 from helpers.files.user_files import FilePath
 

@@ -11,7 +11,6 @@ from typing import Any
 
 from helpers.files import user_files
 from helpers.files.json_records import answer_names, json_records, record_notes
-from helpers.files.sheets import sheet_table as sheet_table  # where released programs import it from
 from helpers.files.summaries import caution
 from helpers.files.table_headers import TOP, Column, Row, Table, folded, named_header
 from helpers.files.user_files import check_size, decode, nothing_in, within_limit

@@ -11,7 +11,6 @@ from helpers.files.cells import Block, Cells, Tagged, blocks, chosen
 from helpers.files.summaries import Caution, note
 from helpers.files.table_headers import TOP, Table
 from helpers.files.tag_spellings import SPAN_TAG
-from helpers.files.treebank import is_treebank, treebank_file
 from helpers.sentence import Sentence
 
 _COMMENT = re.compile(r"#(?: +\S|[\w.]+ *=|#*$)")
@@ -19,12 +18,6 @@ _TOKEN_HEADING = re.compile(r"(token|word|form)s?|parola|শব্দ")
 _TAG_HEADING = re.compile(r"(\w*tag|label|ner|bio|iob|u?pos)s?|etichetta|ট্যাগ|লেবেল")
 _SENTENCE_HEADING = re.compile(r"(sent(ence)?|frase|বাক্য)[\s_#.]*(id|idx|index|no|nr|num|number)?")
 _CHUNKS = {"B-NP", "I-NP", "B-VP", "B-PP"}
-
-
-def column_file(content: str, name: str, column: str | int | None) -> Tagged:
-    if is_treebank(content, name):
-        return treebank_file(content, name, column)
-    return tagged_cells(*column_cells(content, name), column)
 
 
 def column_cells(content: str, name: str) -> tuple[Cells, list[str], str, list[str]]:

@@ -2,10 +2,8 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
-from itertools import chain, pairwise
+from itertools import pairwise
 from typing import NamedTuple
-
-import numpy as np
 
 Sentences = Sequence[Sequence[str]]
 
@@ -116,25 +114,3 @@ def is_allowed(previous: str | None, tag: str | None, scheme: str = "BIO") -> bo
 def invalid_positions(tags: Sequence[str], scheme: str = "BIO") -> list[int]:
     """The positions of tags that may not follow the one before. `len(tags)` means a span left open."""
     return [position for position, gap in enumerate(gaps(tags, scheme)) if not gap.allowed]
-
-
-class Reading:
-    """The gaps of many sentences, laid end to end, as arrays. It stays for the programs that call it."""
-
-    def __init__(self, sentences: Sentences, scheme: str, name: str = "", offset: int = 0) -> None:
-        rows = (gaps(tags, scheme, f"{name} sentence {i}") for i, tags in enumerate(sentences, offset))
-        row = list(chain.from_iterable(rows))
-        self.labels = sorted({gap.label_after for gap in row if gap.label_after is not None})
-        numbers = {None: -1} | {label: i for i, label in enumerate(self.labels)}
-        self.label_after = np.array([numbers[gap.label_after] for gap in row], int)
-        self.joined, self.may_end, self.may_start = np.array([gap[:3] for gap in row], bool).reshape(-1, 3).T
-        self.span_after = self.label_after >= 0
-        self.span_before = np.roll(self.span_after, 1)
-
-    def spans(self, strict: bool) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-        starts, ends = (np.flatnonzero(side & ~self.joined) for side in (self.span_after, self.span_before))
-        kept = self.may_start[starts] & self.may_end[ends] | (not strict)
-        return self.label_after[starts[kept]], starts[kept], ends[kept]
-
-    def allowed(self) -> np.ndarray:
-        return self.joined | (self.may_end & self.may_start)

@@ -8,22 +8,14 @@ import ipywidgets as widgets
 from helpers.typed import NotUnderstoodError
 from helpers.visuals.controls import (
     CONTROLS,
-    QUESTION,
     STATUS,
-    WHOLE_LABEL,
     WRAPPING,
     Stepper,
-    checkbox,
-    choice,
-    slider,
-    textbox,
 )
 from helpers.visuals.entry import Entry
 from helpers.visuals.markup import Html, note
 from helpers.visuals.picture import Picture
 
-# Programs import the controls from here too.
-__all__ = ["QUESTION", "WHOLE_LABEL", "Explorer", "View", "checkbox", "choice", "slider", "textbox"]
 View = Html | Picture
 MOST_REMARKS = 2
 

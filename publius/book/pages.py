@@ -8,7 +8,7 @@ from pathlib import Path
 import nbformat
 from nbformat import NotebookNode
 
-from helpers.course.exercises import NOT_ATTEMPTED
+from helpers.course.judging.verdicts import NOT_ATTEMPTED
 from helpers.course.lesson import Lesson
 from helpers.paths import LABS
 from publius.book.forms import STILL, TYPED_STILL, caption, explorer_form, quiz_form

@@ -32,6 +32,9 @@ def copy(folder: Path) -> None:
         print("These differ from the course's newest version, and may hold your work, so they are kept:")
         print(*(f"  {name}" for name in changes.outdated), sep="\n")
         print("For a fresh copy of one, rename yours and start again.")
+    if changes.upgraded:
+        print("These imported something that has moved. That import is rewritten, and nothing else:")
+        print(*(f"  {name} (as it was: {earlier})" for name, earlier in changes.upgraded.items()), sep="\n")
     for fault in changes.faults:
         print(fault)
     sys.stdout.flush()

@@ -6,7 +6,8 @@ from collections.abc import Iterator
 import numpy as np
 
 from helpers import spans
-from helpers.datasets import Sentence, duplicate_groups, read_tagged
+from helpers.datasets import Sentence
+from helpers.files import duplicate_groups, read_tagged
 from helpers.paths import DATA
 from helpers.tagger import train_tagger
 from helpers.text import normalize

@@ -12,7 +12,7 @@ from needs import required
 from playwright.sync_api import expect
 
 from helpers.course.content import lesson_content
-from helpers.course.exercises import NOT_ATTEMPTED
+from helpers.course.judging.verdicts import NOT_ATTEMPTED
 from helpers.course.lab_copies import STUB
 from helpers.course.lesson import Lesson
 from helpers.course.quiz import NumberQuestion, spoken

@@ -11,7 +11,7 @@ from lesson_rules import read
 from nbclient import NotebookClient
 
 from helpers import pretrained
-from helpers.datasets import read_tagged
+from helpers.files import read_tagged
 from helpers.paths import NOTEBOOKS
 from helpers.tagger import load_tagger
 from publius.cli import main

@@ -110,15 +110,17 @@ def test_a_start_never_alters_a_file_that_holds_a_learners_answer(seed, course):
             assert before.items() <= course.work().items()
 
 
-@pytest.mark.parametrize("first_start", [Course.start, Course.start_as_first_released])
-def test_answers_copied_from_the_originals_outlive_their_restoring(first_start, course):
+@pytest.mark.parametrize(
+    ("first_start", "updated"), [(Course.start, [NAMES[1]]), (Course.start_as_first_released, [])]
+)
+def test_answers_copied_from_the_originals_outlive_their_restoring(first_start, updated, course):
     write(course.source / NAMES[0], "my answer")
     first_start(course)
     course.upgrade(NAMES[1:])
     course.git("checkout", ".")
     changes = course.start()
     assert NAMES[0] in changes.outdated and NAMES[0] in course.work()
-    assert changes.updated == [NAMES[1]]  # and what was untouched still follows the course
+    assert changes.updated == updated  # only what is known to be untouched follows the course
 
 
 def test_with_no_git_jupyters_own_mark_protects_them(course):

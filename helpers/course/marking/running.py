@@ -12,6 +12,8 @@ from nbgrader.preprocessors import Execute
 from nbgrader.utils import is_grade, is_locked
 from traitlets import Dict
 
+from helpers.course.moved_imports import with_current_imports
+
 _DEFINITIONS = (ast.Import, ast.ImportFrom, ast.FunctionDef, ast.ClassDef)
 _CHECK_SECONDS = 1800  # a check has limits of its own
 _SECOND_RUN = (
@@ -47,6 +49,9 @@ class RunSubmission(Execute):
     def _run(self, nb: NotebookNode, resources: Any) -> tuple[NotebookNode, int | None]:
         """A copy with its outputs, and the place of the cell that stopped the run, if one did."""
         run, started = deepcopy(nb), []
+        code = [cell for cell in run.cells if cell.cell_type == "code"]
+        for cell, source in zip(code, with_current_imports([cell.source for cell in code]), strict=True):
+            cell.source = source  # the class may have been set up with an earlier release
         self.on_cell_execute = lambda cell_index, **_: started.append(cell_index)
         try:
             super().preprocess(run, resources)

@@ -6,7 +6,7 @@ from itertools import combinations, pairwise
 
 import pytest
 
-from helpers.datasets.shop_orders import bangla_orders, gloss, orders
+from helpers.datasets.shop_orders import bangla_orders, gloss
 from helpers.paths import DATA
 from helpers.spans import invalid_positions, tag_set, to_spans
 from helpers.text import token_offsets
@@ -36,12 +36,12 @@ def tags_of(phrase, sentences):
 
 @pytest.fixture(scope="module")
 def usual():
-    return orders()
+    return bangla_orders()
 
 
 @pytest.fixture(scope="module")
 def large():
-    return orders(train=3000, dev=2000, test=2000)
+    return bangla_orders(train=3000, dev=2000, test=2000)
 
 
 @pytest.fixture(scope="module")
@@ -52,16 +52,16 @@ def everything(large):
 def test_the_orders_behind_the_stored_results_do_not_change(usual):
     assert [len(split) for split in usual] == [300, 200, 500]
     text = "\n".join(" ".join(sentence.tokens + sentence.tags) for split in usual for sentence in split)
-    assert hashlib.sha256(text.encode()).hexdigest()[:16] == "449d7fb82aa7f61e"
+    assert hashlib.sha256(text.encode()).hexdigest()[:16] == "282a18d65653bc7f"
 
 
 def test_another_seed_gives_other_orders(usual):
-    assert all(ours != theirs for ours, theirs in zip(usual, orders(seed=1), strict=True))
+    assert all(ours != theirs for ours, theirs in zip(usual, bangla_orders(seed=1), strict=True))
 
 
 def test_a_split_is_the_start_of_a_larger_one_and_ignores_the_others(usual, large):
     assert all(small == big[: len(small)] for small, big in zip(usual, large, strict=True))
-    assert orders(train=0) == ([], usual.dev, usual.test)
+    assert bangla_orders(train=0) == ([], usual.dev, usual.test)
 
 
 def test_no_sentence_occurs_twice(everything):
@@ -70,7 +70,7 @@ def test_no_sentence_occurs_twice(everything):
 
 def test_a_negative_size_is_refused():
     with pytest.raises(ValueError, match="dev=-1"):
-        orders(dev=-1)
+        bangla_orders(dev=-1)
 
 
 def test_about_18_percent_of_test_tokens_are_unseen(usual):

@@ -4,7 +4,8 @@ import openpyxl
 import pandas as pd
 import pytest
 
-from helpers.datasets import Sentence, read_documents, read_tagged, write_documents, write_tagged
+from helpers.datasets import Sentence
+from helpers.files import read_documents, read_tagged, write_documents, write_tagged
 
 TEXTS = ["=1+1", "'=1+1", "+39 06", "- no", "@ada", "\t=1", "'sì'", "a;=1+1", "#N/A", "007", "NA", " খুব ভালো "]
 TEXTS += ['due\n"righe"', "\x1b[0m", "_x000D_", "<script>", "text"]

@@ -3,7 +3,8 @@ import json
 import conllu
 import pytest
 
-from helpers.datasets import Sentence, read_tagged, read_tagged_with_summary
+from helpers.datasets import Sentence
+from helpers.files import read_tagged, read_tagged_with_summary
 from helpers.spans import to_tags
 
 

@@ -6,8 +6,7 @@ from hypothesis import strategies as st
 from seqeval.metrics.sequence_labeling import get_entities
 from seqeval.scheme import IOB1, Tokens
 
-from helpers.spans import Span, tag_set, to_spans, to_tags
-from helpers.spans.schemes import Reading
+from helpers.spans import Span, score, tag_set, to_spans, to_tags
 
 SCHEMES = ["BIO", "BIOES", "BILOU", "IOB1"]
 quick = settings(derandomize=True, deadline=None, database=None, max_examples=100)
@@ -66,9 +65,9 @@ def test_strict_and_lenient_readings(tags, scheme, strict, only_lenient):
 @pytest.mark.parametrize("scheme", SCHEMES)
 def test_a_sentence_is_read_as_the_scorer_reads_it(scheme, strict):
     for tags in product(tag_set(["A", "B"], scheme), repeat=3):
-        reading = Reading([tags], scheme)
-        found = zip(*reading.spans(strict), strict=True)
-        assert to_spans(tags, scheme, strict) == [(reading.labels[i], start, end) for i, start, end in found]
+        spans = to_spans(tags, scheme, strict)
+        counts = score([tags], [to_tags(spans, 3, scheme)], scheme, strict)
+        assert (counts.tp, counts.fp, counts.fn) == (len(spans), 0, 0)
 
 
 def test_spans_hold_plain_python_values():

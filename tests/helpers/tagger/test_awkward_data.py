@@ -5,7 +5,7 @@ from collections import defaultdict
 
 import pytest
 
-from helpers.datasets import Sentence, orders
+from helpers.datasets import Sentence, bangla_orders
 from helpers.spans import invalid_positions, score
 from helpers.tagger import UNKNOWN, batching, seeded, train_tagger, train_word_tagger
 from helpers.tagger.disguise import disguised
@@ -72,7 +72,7 @@ def test_invalid_gold_is_read_leniently_and_an_unseen_tag_is_a_miss():
 
 
 def test_a_sentence_longer_than_any_batch():
-    data = orders(train=150, dev=10, test=1)
+    data = bangla_orders(train=150, dev=10, test=1)
     long = Sentence(*([each for s in data.train for each in getattr(s, part)] for part in ("tokens", "tags")))
     assert len(long.tokens) > 1200
     tagger = train_tagger([long, *data.train], [long, *data.dev], epochs=5, hidden_size=32)
@@ -81,7 +81,7 @@ def test_a_sentence_longer_than_any_batch():
 
 
 def test_an_interrupt_keeps_the_best_epoch_so_far(monkeypatch):
-    data, decode, calls = orders(train=60, dev=10, test=10), Tagger.decode, []
+    data, decode, calls = bangla_orders(train=60, dev=10, test=10), Tagger.decode, []
     expected = train_word_tagger(data.train, data.dev, epochs=2)
 
     def interrupted_in_third_epoch(*arguments):
@@ -138,5 +138,5 @@ def test_a_disguise_keeps_the_ending_and_the_columns_and_spares_the_original():
 
 @pytest.mark.slow
 def test_the_defaults_serve_a_small_corpus_full_of_unseen_words():
-    data = orders()
+    data = bangla_orders()
     assert train_tagger(data.train, data.dev).history.dev_f1.max() > 0.91

@@ -5,10 +5,10 @@ from itertools import count, islice
 import pytest
 import torch
 
-from helpers.datasets import Sentence, orders
+from helpers.datasets import Sentence, bangla_orders
 from helpers.tagger import train_tagger, trained
 
-DATA = orders(train=60, dev=10, test=80)
+DATA = bangla_orders(train=60, dev=10, test=80)
 SENTENCES = [[], *(sentence.tokens for sentence in DATA.test), [], ["এক"]]
 
 

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 import torch
 
-from helpers.datasets import Sentence, orders
+from helpers.datasets import Sentence, bangla_orders
 from helpers.spans import invalid_positions, to_spans
 from helpers.tagger import seeded, train_tagger
 from helpers.trellis import ranked_paths
@@ -41,7 +41,7 @@ def test_confidences_and_marginals_equal_enumeration(head, scheme):
 
 
 def test_offsets_point_into_the_text_as_typed():
-    data = orders(train=100, dev=10, test=1)
+    data = bangla_orders(train=100, dev=10, test=1)
     tagger = train_tagger(data.train, data.dev, epochs=4, hidden_size=16)
     clean = "\n".join(" ".join(sentence.tokens) for sentence in data.train[:20])
     typed = "  " + clean.replace("\u09af\u09bc", "\u09df").replace("\n", "\r\n\r\n").replace(" ", "  ")

@@ -4,13 +4,13 @@ import pytest
 import torch
 from joblib import parallel_config
 
-from helpers.datasets.shop_orders import orders
+from helpers.datasets.shop_orders import bangla_orders
 from helpers.tagger import run_seeds, seeded, train_tagger
 
 
 @pytest.mark.parametrize("backend", [pytest.param("loky", marks=pytest.mark.slow), "threading"])
 def test_parallel_runs_equal_serial_ones_on_the_chosen_backend(backend):
-    data = orders(train=40, dev=10, test=10)
+    data = bangla_orders(train=40, dev=10, test=10)
 
     def run(seed):  # a closure, which plain pickle could not send
         tagger = train_tagger(data.train, data.dev, seed, epochs=2)

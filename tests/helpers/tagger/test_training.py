@@ -6,12 +6,12 @@ import pytest
 import torch
 
 from helpers.datasets import Sentence
-from helpers.datasets.shop_orders import orders
+from helpers.datasets.shop_orders import bangla_orders
 from helpers.spans import invalid_positions, score
 from helpers.tagger import train_tagger, train_word_tagger
 from helpers.tagger.network import Network
 
-DATA = orders(train=100, dev=40, test=40)
+DATA = bangla_orders(train=100, dev=40, test=40)
 ROMA = Sentence(["a", "Roma"], ["O", "B-LOC"])
 
 
