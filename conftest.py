@@ -14,10 +14,19 @@ from needs import required
 
 from helpers import pretrained
 from helpers.datasets import corpora
+from helpers.paths import LABS, NOTEBOOKS
 from helpers.pretrained.vector_cache import FOLDER_VARIABLE
 from publius.lesson_needs import required_corpora, required_models
 
 RULES = Path(__file__).parent / "tests" / "notebooks"
+# The rules that nbval cannot apply. Each test's first parameter is a notebook's name, unless it has none.
+RULE_FILES = [
+    RULES / "test_every_lesson.py",
+    RULES / "test_every_lab.py",
+    RULES.parent / "publius_checks" / "test_tasks.py",
+    RULES.parent / "docs" / "test_schedules.py",
+]
+NAMED_NOTEBOOKS = pytest.StashKey[set[str]]()
 QUICK_LESSON = "00_start_here.ipynb"  # it is cheap, and has an explorer, an exercise and a quiz
 LONGEST_FILES = {
     "23_pretrained_classifiers.ipynb",
@@ -43,8 +52,23 @@ def pytest_make_collect_report(collector):
     return report
 
 
-def pytest_collection_modifyitems(items):
-    """The longest files start first, so that no worker is left to finish one alone."""
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection(session):
+    """`pytest NOTEBOOK` applies every other rule to that notebook too."""
+    config = session.config
+    paths = [(config.invocation_params.dir / argument).resolve() for argument in config.args]
+    if all(path.suffix == ".ipynb" and path.is_relative_to(NOTEBOOKS) for path in paths):
+        config.stash[NAMED_NOTEBOOKS] = {path.stem for path in paths}
+        has_lab = any(path.stem in LABS for path in paths)
+        config.args += [str(file) for file in RULE_FILES if has_lab or file.parent.name != "publius_checks"]
+
+
+def pytest_collection_modifyitems(config, items):
+    if named := config.stash.get(NAMED_NOTEBOOKS, None):
+        items[:] = [
+            item for item in items if not hasattr(item, "callspec") or item.callspec.id.split("-")[0] in named
+        ]
+    # The longest files start first, so that no worker is left to finish one alone.
     items.sort(key=lambda item: item.path.name not in LONGEST_FILES)
 
 

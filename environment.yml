@@ -11,6 +11,7 @@ dependencies:
   - ipywidgets>=8.1,<9
   - joblib>=1.4,<2
   - jupyterlab>=4.4,<5
+  - lazy-loader>=0.4,<1
   - matplotlib-base>=3.11,<4
   - nbformat>=5.10,<6
   - nbval>=0.11,<0.12

@@ -7,6 +7,7 @@ python start.py copy [FOLDER]                          copy the lessons, to open
 python start.py assign FOLDER [--seed N]               write a course for marking the labs
 python start.py worksheets [--seed N ...]              write worksheets to print, and their keys
 python start.py book [--stills]                        build the course as a static site
+python start.py lesson NUMBER_OR_LAB                   run one again, store its outputs, and check it
 python start.py test [--no-data] [pytest's options]    run every check
 python start.py test --quick [pytest's options]        run all but the slow ones
 python start.py test --no-lint [pytest's options]      run the tests without ruff and mypy
@@ -34,7 +35,8 @@ INSTALLER = Installer(ROOT)
 PYTHON = INSTALLER.python
 PUBLIUS = [PYTHON, "-P", "-m", "publius"]
 PASSED_ON = ("data", "predict", "copy", "assign", "worksheets")
-EXTRAS = {"test": {"test", "teach", "book", "dask"}, "assign": {"teach"}, "book": {"book"}}
+TEST_EXTRAS = {"test", "teach", "book", "dask"}
+EXTRAS = {"test": TEST_EXTRAS, "lesson": TEST_EXTRAS, "assign": {"teach"}, "book": {"book"}}
 
 
 def test(options):
@@ -52,6 +54,20 @@ def test(options):
     run([PYTHON, "-m", "pytest", "--numprocesses", "2"] + selection + others, ROOT, "Failed: pytest")
 
 
+def lesson(names):
+    # type: (list[str]) -> None
+    name = names[0] if len(names) == 1 else ""
+    pattern = name.zfill(2) + "_*.ipynb" if name.isdecimal() else "labs/" + Path(name).name + ".ipynb"
+    found = [str(path) for path in (ROOT / "notebooks").glob(pattern)]
+    if not found:
+        sys.exit(
+            "Name one lesson or lab, as in `python start.py lesson 10` or `python start.py lesson viterbi`."
+        )
+    run([PYTHON, "-m", "ruff", "check"] + found, ROOT, "Failed: ruff check")
+    run([PYTHON, "-m", "scripts.rerun"] + found, ROOT, "Failed: the notebook did not run, and is unchanged")
+    run([PYTHON, "-m", "pytest", "--quiet"] + found, ROOT, "Failed: pytest")
+
+
 def main(arguments):
     # type: (list[str]) -> int
     command = arguments[0] if arguments else ""
@@ -62,8 +78,8 @@ def main(arguments):
     if command.isalpha() and not is_known:
         sys.exit("There is no command %r.\n\n%s" % (command, __doc__))
     INSTALLER.install(EXTRAS.get(command, set()))
-    if command == "test":
-        test(arguments[1:])
+    if command in ("test", "lesson"):
+        (test if command == "test" else lesson)(arguments[1:])
         return 0
     if command == "book":
         return run(PUBLIUS + arguments, ROOT)

@@ -11,9 +11,9 @@ import numpy as np
 from helpers.course.judging import wording
 from helpers.course.judging.expressions import defined_by, evaluate, fresh_names
 from helpers.course.judging.parcel import Parcel
-from helpers.course.judging.tasks import Case, Task, judge_copy
+from helpers.course.judging.tasks import Case, Task, Trial, judge_copy
 from helpers.course.judging.values import Tolerance, plain
-from helpers.course.judging.verdicts import NOT_ATTEMPTED, Verdict
+from helpers.course.judging.verdicts import Verdict
 
 _N_DRAWN = 30
 
@@ -25,6 +25,29 @@ def _as_meant(answer: Any) -> Any:
     if isinstance(answer, dict):
         return {key: _as_meant(item) for key, item in answer.items()}
     return " ".join(answer.casefold().split()) if isinstance(answer, str) else answer
+
+
+class _FunctionTask(Task):
+    """A case is an expression that calls the answer, with the variables that it is given."""
+
+    def praise(self, n_cases: int) -> str:
+        return "Correct."
+
+    def explain(self, failed: Trial, mistake: str, parcel: Parcel) -> list[str]:
+        call, given = failed.case.arguments.values()
+        lines = [mistake or failed.fault or "", *([wording.as_assignments(given)] if given else []), call]
+        lines += [wording.labelled("Expected   ", failed.expected)]
+        return lines + wording.what_happened(failed.outcome, parcel)
+
+
+class _ValueTask(_FunctionTask):
+    """The expected value is the answer itself, so it stays hidden."""
+
+    def explain(self, failed: Trial, mistake: str, parcel: Parcel) -> list[str]:
+        wanted, got = wording.kind(failed.expected), wording.kind(failed.outcome.value)
+        if got != wanted:
+            return [mistake or f"The answer should be {wanted}, and yours is {got}."]
+        return [mistake or "Check your working, or open the hint below."]
 
 
 @dataclass
@@ -47,25 +70,11 @@ class Exercise:
         return defined_by(code, self.name, self.setup)
 
     def _judge(self, parcel: Parcel) -> Verdict:
-        task = self._task()
-        trials = task.try_cases(parcel, seed=0)
-        failed = next((trial for trial in trials if trial.fault is not None), None)
-        if failed is None:
-            return Verdict("right", "Correct.")
-        if failed.outcome.ending == "blank":
-            return NOT_ATTEMPTED
-        advice = task.likely_mistake(trials)
-        if not self.cases:  # the expected value is the answer itself, so it stays hidden
-            return Verdict("wrong", f"Not yet. {advice or self._value_advice(failed.outcome.value)}")
-        call, given = failed.case.arguments.values()
-        lines = [f"Not yet. {advice or failed.fault}".strip()]
-        lines += [wording.as_assignments(given), call] if given else [call]
-        lines += [wording.labelled("Expected   ", failed.expected)]
-        return Verdict("wrong", "\n".join(lines + wording.what_happened(failed.outcome, parcel)))
+        return self._task().judge(parcel, seed=0)
 
     def _task(self) -> Task:
         names = fresh_names(f"{self.setup}\n{self.drawn}")
-        return Task(
+        return (_FunctionTask if self.cases else _ValueTask)(
             name=self.name,
             cases=partial(self._cases, names),
             tidy=names.get("tidy", (lambda result: result) if self.cases else _as_meant),
@@ -83,8 +92,3 @@ class Exercise:
             call = names.get("CALL", f"{self.name}({', '.join(given)})")
             expected = evaluate(self.name, self.setup, names["reference"], call, deepcopy(given))
             yield Case(call=call, given=given).expecting(plain(expected))
-
-    def _value_advice(self, got: Any) -> str:
-        if wording.kind(got) != wording.kind(self.expect):
-            return f"The answer should be {wording.kind(self.expect)}, and yours is {wording.kind(got)}."
-        return "Check your working, or open the hint below."

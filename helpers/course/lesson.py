@@ -1,6 +1,5 @@
 """What a notebook calls to check an exercise or to show its quiz."""
 
-import warnings
 from collections.abc import Callable
 from typing import Any
 
@@ -18,10 +17,6 @@ class Lesson:
     """The exercises and the quiz of the lesson with this number."""
 
     def __init__(self, number: int) -> None:
-        # scikit-learn 1.10 deprecates these settings of LogisticRegression, but it needs Python 3.12,
-        # and earlier releases lack the replacements.
-        deprecated = r".*'(C|liblinear|dual)' was deprecated in version 1\.10"
-        warnings.filterwarnings("ignore", deprecated, FutureWarning)
         self._content = lesson_content(number)
         self.exercises = {
             name: (Hunt if "suspect" in entry else Exercise)(name, **entry)

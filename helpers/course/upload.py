@@ -1,12 +1,12 @@
 """An upload button whose file outlives the widget, since Run All makes a new one."""
 
-import re
 from collections.abc import Callable, Sequence
 from pathlib import Path, PureWindowsPath
 from typing import Any
 
 import ipywidgets as widgets
 
+from helpers.files.advice import Argument, spelt
 from helpers.files.atomic import write_whole
 from helpers.files.names import free_path
 from helpers.files.user_files import SIZE_LIMIT
@@ -15,7 +15,6 @@ from helpers.visuals.markup import Html, note
 
 _LIMIT = f"{SIZE_LIMIT / 1e6:.0f} MB"
 _INVITATION = f"No upload is chosen. The button takes a file of up to {_LIMIT}."
-_SETTING = re.compile(r"\b(text|label|unlabelled|sheet|encoding|group|split|column|names|scheme)=")
 
 
 class Upload(widgets.VBox):
@@ -111,10 +110,10 @@ class Upload(widgets.VBox):
             return note(ready, "good")
         self._say(note(f"Checking {path.name}…"))
         try:
-            return note(f"{ready} This is how it reads:", "good", code=_in_settings(self.check(path)))
+            return note(f"{ready} This is how it reads:", "good", code=spelt(self.check(path), _as_setting))
         except Exception as problem:
             return note(
-                f"{path.name} is saved, but Run All would stop at it.\n{_in_settings(problem)}\n"
+                f"{path.name} is saved, but Run All would stop at it.\n{spelt(problem, _as_setting)}\n"
                 "Upload another file, or change a setting above and run this cell again.",
                 "bad",
             )
@@ -127,6 +126,6 @@ class Upload(widgets.VBox):
         return super()._repr_mimebundle_(**options) | {"text/plain": still}
 
 
-def _in_settings(message: object) -> str:
-    """The readers' advice names their arguments. A lesson has a setting, in capitals, for each."""
-    return _SETTING.sub(lambda found: f"{found[1].upper()} = ", str(message))
+def _as_setting(argument: Argument) -> str:
+    """A lesson has a setting, in capitals, for each of the readers' arguments."""
+    return f"{argument.name.upper()} = {argument.literal}"

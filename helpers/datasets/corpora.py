@@ -7,6 +7,7 @@ import pandas as pd
 
 from helpers.datasets import corpus_store
 from helpers.datasets.corpus_store import CorpusError, missing
+from helpers.files.tag_columns import column_cells, tagged_cells
 from helpers.sentence import Sentence, Splits
 
 __all__ = [
@@ -127,12 +128,8 @@ def opinion_lexicon() -> dict[str, int]:
 
 
 def _conll(text: str) -> list[Sentence]:
-    blocks = ([line.split(" ") for line in _lines(block)] for block in text.split("\n\n"))
-    return [
-        Sentence([row[0] for row in rows], [row[2] for row in rows], [(row[1],) for row in rows])
-        for rows in blocks
-        if rows
-    ]
+    """Three columns: the word, its POS tag and its span tag."""
+    return tagged_cells(*column_cells(text, "the corpus"), column=2).sentences
 
 
 def conll2000() -> Splits:
@@ -150,8 +147,7 @@ def conll2002() -> Splits:
 
 def conll2002_dutch() -> list[Sentence]:
     """The Dutch test set (testb) of the same shared task, with the same four types."""
-    text = _texts("conll2002")["ned.testb"]
-    return _conll("\n".join(line for line in text.split("\n") if not line.startswith("-DOCSTART-")))
+    return _conll(_texts("conll2002")["ned.testb"])
 
 
 def bangla_pos() -> list[Sentence]:

@@ -7,8 +7,11 @@ import os
 import shutil
 import tomllib
 import zipfile
+import zlib
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
+from functools import cache
+from hashlib import sha256
 from http.client import HTTPException
 from pathlib import Path
 from urllib.error import HTTPError
@@ -21,6 +24,7 @@ from helpers.paths import DATA
 
 CATALOGUE = tomllib.loads((DATA / "corpora.toml").read_text(encoding="utf-8"))
 CORPORA = CATALOGUE["corpora"]
+_DAMAGED = "is damaged, or is another edition: its contents do not match their checksum."
 
 
 class CorpusError(Exception):
@@ -44,32 +48,32 @@ def _files(folder: Path) -> list[Path]:
     return sorted(path for path in folder.rglob("[!.]*") if path.is_file())
 
 
-def _size(copy: Path) -> int:
-    if copy.is_dir():
-        return sum(path.stat().st_size for path in _files(copy))
+def _digest(copy: Path) -> str:
+    """Of the files' contents, in the order of their names. A zip's own bytes depend on who packed it."""
+    files = _files(copy) if copy.is_dir() else [copy]
+    return _digest_of(copy, tuple((stat.st_mtime_ns, stat.st_size) for stat in map(Path.stat, files)))
+
+
+@cache
+def _digest_of(copy: Path, _version: object) -> str:
     try:
-        with zipfile.ZipFile(copy) as archive:
-            return sum(member.file_size for member in archive.infolist())
-    except zipfile.BadZipFile:
-        return 0
+        return sha256(b"".join(_contents(copy).values())).hexdigest()
+    except (zipfile.BadZipFile, zlib.error, EOFError):
+        return ""
 
 
 def _sound_copy(name: str) -> Path | None:
-    return next((copy for copy in _copies(name) if _size(copy) == CORPORA[name]["bytes"]), None)
-
-
-def _wrong_size(name: str, copy: Path) -> str:
-    return f"has the wrong size: {_size(copy):,} bytes unpacked, not {CORPORA[name]['bytes']:,}."
+    return next((copy for copy in _copies(name) if _digest(copy) == CORPORA[name]["sha256"]), None)
 
 
 def missing(names: Iterable[str]) -> list[str]:
-    """Those of the corpora that have no copy of the right size. Uses no network."""
+    """Those of the corpora that have no copy with the right contents. Uses no network."""
     return [name for name in names if _sound_copy(name) is None]
 
 
 def damage(names: Iterable[str]) -> list[str]:
     """A sentence on each copy that lies on the search path for these missing corpora."""
-    return [f"{copy} {_wrong_size(name, copy)}" for name in names for copy in _copies(name)]
+    return [f"{copy} {_DAMAGED}" for name in names for copy in _copies(name)]
 
 
 def read(name: str) -> dict[str, bytes]:
@@ -77,15 +81,17 @@ def read(name: str) -> dict[str, bytes]:
     copy = _sound_copy(name)
     if copy is None:
         raise CorpusError(f"The corpus {name} is not installed.")
-    return dict(sorted(_contents(copy).items()))
+    return _contents(copy)
 
 
 def _contents(copy: Path) -> dict[str, bytes]:
     if copy.is_dir():
-        return {path.relative_to(copy).as_posix(): path.read_bytes() for path in _files(copy)}
-    with zipfile.ZipFile(copy) as archive:
-        members = [member for member in archive.infolist() if not member.is_dir()]
-        return {member.filename.partition("/")[2]: archive.read(member) for member in members}
+        found = {path.relative_to(copy).as_posix(): path.read_bytes() for path in _files(copy)}
+    else:
+        with zipfile.ZipFile(copy) as archive:
+            members = [member for member in archive.infolist() if not member.is_dir()]
+            found = {member.filename.partition("/")[2]: archive.read(member) for member in members}
+    return dict(sorted(found.items()))
 
 
 def scratch_folder() -> Path:
@@ -118,8 +124,8 @@ def install(name: str, source: Path, scratch: Path) -> None:
     copies = _copies(name, [source])
     if not copies:
         raise CorpusError(f"The download does not hold {name}.")
-    if _size(copies[0]) != CORPORA[name]["bytes"]:
-        raise CorpusError(f"The download of {name} {_wrong_size(name, copies[0])}")
+    if _digest(copies[0]) != CORPORA[name]["sha256"]:
+        raise CorpusError(f"The download of {name} {_DAMAGED}")
     packed = scratch / f"{name}.zip"
     with zipfile.ZipFile(packed, "w", zipfile.ZIP_DEFLATED) as archive:
         for file, content in _contents(copies[0]).items():

@@ -7,6 +7,7 @@ from functools import cache
 from itertools import pairwise
 from typing import NamedTuple
 
+from helpers.files.advice import AdviceError, Argument
 from helpers.sentence import Sentence
 
 # The lines of one sentence, each with its number.
@@ -85,4 +86,10 @@ def chosen(column: str | int, names: list[str], name: str) -> int:
         return names.index(column.lower())
     if isinstance(column, int) and -len(names) <= column < len(names):
         return column % len(names)
-    raise ValueError(f"{name} has no column {column!r}. Pass column= with one of {', '.join(names)}.")
+    raise AdviceError(
+        "{} has no column {}. Pass {} with one of {}.",
+        name,
+        repr(column),
+        Argument("column"),
+        ", ".join(names),
+    )

@@ -12,7 +12,7 @@ import pandas as pd
 
 from helpers.files.atomic import replacing, write_whole
 from helpers.files.names import free_name
-from helpers.files.sheets import Typed
+from helpers.files.sheets import CellText
 from helpers.files.tables import FORMULA
 from helpers.files.user_files import HALF_CHARACTER, FilePath
 from helpers.sentence import Sentence
@@ -63,7 +63,7 @@ def _flat(cell: Any) -> Any:
 
 
 def _typed(cell: Any) -> Any:
-    return cell.value if isinstance(cell, Typed) else cell
+    return cell.value if isinstance(cell, CellText) else cell
 
 
 def _write_records(rows: list[list[Any]], path: Path) -> None:

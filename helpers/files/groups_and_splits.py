@@ -1,42 +1,21 @@
-"""A user's table with what they know of its rows: which belong together, and which are for testing."""
+"""What a user knows of a table's rows: which belong together, and which are for testing."""
 
-from collections.abc import Collection, Mapping
 from dataclasses import replace
 
 import pandas as pd
 
-from helpers.files.documents import Columns, OwnTable, duplicate_groups, one_table
+from helpers.files.advice import Advice, AdviceError, Argument
+from helpers.files.classes import duplicate_groups
 from helpers.files.labels import one_spelling
 from helpers.files.names import free_name
+from helpers.files.own_table import OwnTable
 from helpers.files.table_headers import Column, column_number, folded
-from helpers.files.user_files import FilePath
 
 _PARTS = {"train": "train training", "dev": "dev development val valid validation", "test": "test testing"}
 _PART_NAMED = {name: part for part, names in _PARTS.items() for name in names.split()}
 
 
-def read_table(
-    path: FilePath,
-    text: Columns = None,
-    label: Column = None,
-    encoding: str | None = None,
-    *,
-    sheet: str | None = None,
-    unlabelled: Collection[str] | None = None,
-    group: Column = None,
-    split: Column | Mapping[str, FilePath] = None,
-) -> OwnTable:
-    """The documents that `read_documents` gives, beside the whole table, so that results can go back into it.
-
-    They gain a `group`: a number shared by rows with one value in that column, or else by copies of a text.
-    Given a column of train, dev and test, or the files `{"dev": ..., "test": ...}`, they gain a `split` too.
-    """
-    table = one_table(path, text, label, encoding, sheet, unlabelled)
-    if isinstance(split, Mapping):
-        others = {
-            part: one_table(each, text, label, encoding, sheet, unlabelled) for part, each in split.items()
-        }
-        table, split = _stacked(table, others)
+def with_groups_and_split(table: OwnTable, group: Column, split: Column) -> OwnTable:
     documents = table.documents.assign(group=duplicate_groups(table.documents["text"]))
     if group is not None:
         names = _column(table, "group", group)
@@ -65,11 +44,13 @@ def _parts(table: OwnTable, names: pd.Series) -> pd.Series:
     return parts
 
 
-def _stacked(train: OwnTable, others: dict[str, OwnTable]) -> tuple[OwnTable, str]:
+def stacked(train: OwnTable, others: dict[str, OwnTable]) -> tuple[OwnTable, str]:
     """One table of several files, and the name of its new column, which says where each row came from."""
     if strays := [name for name in others if _PART_NAMED.get(folded(name)) not in ("dev", "test")]:
-        raise ValueError(
-            f'split= takes the files "dev" and "test", not {strays[0]!r}. The path is for training.'
+        raise AdviceError(
+            '{} takes the files "dev" and "test", not {}. The path is for training.',
+            Argument("split"),
+            repr(strays[0]),
         )
     tables = {"train": train} | others
     column = free_name("split", [name for table in tables.values() for name in table.rows.columns])
@@ -84,5 +65,5 @@ def _stacked(train: OwnTable, others: dict[str, OwnTable]) -> tuple[OwnTable, st
     notes = list(train.summary.notes)
     for part, table in others.items():
         notes.append(f"The {part} file, {table.summary.file}, adds {len(table.documents):,} rows to these.")
-        notes += [f"{table.summary.file}: {remark}" for remark in table.summary.notes]
+        notes += [Advice("{}: {}", table.summary.file, remark) for remark in table.summary.notes]
     return train._replace(rows=rows, documents=documents, summary=replace(train.summary, notes=notes)), column

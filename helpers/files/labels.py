@@ -4,6 +4,7 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable
 
+from helpers.files.advice import Advice, Argument
 from helpers.files.summaries import caution
 from helpers.text import normalize
 
@@ -46,8 +47,11 @@ def one_spelling(
 def missing_labels(classes: Collection[str]) -> list[str]:
     found = [each for each in classes if _plain(each) in _NO_ANSWER]
     return caution(
-        f"Labels that may mean no label were kept as classes. Pass unlabelled={found} to clear them, "
-        "or unlabelled=[] to keep them",
+        Advice(
+            "Labels that may mean no label were kept as classes. Pass {} to clear them, or {} to keep them",
+            Argument("unlabelled", found),
+            Argument("unlabelled", []),
+        ),
         list(map(repr, found)),
     )
 

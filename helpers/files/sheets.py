@@ -10,11 +10,12 @@ from typing import Any
 from zipfile import ZipFile
 
 from helpers.files import user_files
+from helpers.files.advice import Advice, AdviceError, Argument
 from helpers.files.table_headers import Column, Row, Table, folded, named_header
 from helpers.files.user_files import check_size
 
 
-class Typed(str):
+class CellText(str):
     """The text of a number or a date, which remembers its value so that it can be written back as one."""
 
     value: Any
@@ -27,7 +28,7 @@ def _cell_text(cell: Any) -> str:
         return str(cell.value).zfill(len(cell.number_format))
     if cell.value is None:
         return ""
-    text = Typed(str(cell.value).removesuffix(" 00:00:00"))
+    text = CellText(str(cell.value).removesuffix(" 00:00:00"))
     is_day = isinstance(cell.value, datetime) and cell.value.time() == time()
     text.value = cell.value.date() if is_day else cell.value
     return text
@@ -84,9 +85,14 @@ def sheet_table(path: Path, text: Column, label: Column, sheet: str | None) -> T
             title for title in sheets if len(sheets) == 1 or named_header(sheets[title], text, label)[0]
         ]
     if len(fitting) != 1:
-        raise ValueError(f'{path.name} has the sheets {list(sheets)}. Pass sheet="..." with one of them.')
+        raise AdviceError(
+            "{} has the sheets {}. Pass {} with one of them.",
+            path.name,
+            list(sheets),
+            Argument("sheet", "..."),
+        )
     rows = sheets.pop(fitting[0])
     width = max(len(cells) for _, cells in rows)
     rows = [(place, cells + [""] * (width - len(cells))) for place, cells in rows]
-    notes = [f"Other sheets were not read: {list(sheets)}. To choose, pass sheet=."] if sheets else []
-    return Table(f"XLSX, sheet {fitting[0]!r}", rows, notes)
+    unread = Advice("Other sheets were not read: {}. To choose, pass {}.", list(sheets), Argument("sheet"))
+    return Table(f"XLSX, sheet {fitting[0]!r}", rows, [unread] if sheets else [])

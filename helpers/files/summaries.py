@@ -5,21 +5,23 @@ from collections.abc import Mapping
 from dataclasses import dataclass, fields
 from itertools import islice
 
+from helpers.files.advice import Advice, Argument, Spelling, in_python, spelt
+
 _SHOWN = 12  # entries of a long listing
 
 
-def note(what: str, places: list[str]) -> list[str]:
+def tally(what: str, places: list[str]) -> list[str]:
     """A remark with its count and first few places, or none if it never applied."""
     more = "; …" if len(places) > 3 else ""
-    return [f"{what}: {len(places):,} ({'; '.join(places[:3])}{more})"] if places else []
+    return [Advice("{}: {} ({}{})", what, f"{len(places):,}", "; ".join(places[:3]), more)] if places else []
 
 
-class Caution(str):
+class Caution(Advice):
     """A note that rows or meaning are at stake. A reader that returns no summary warns of it."""
 
 
 def caution(what: str, places: list[str]) -> list[str]:
-    return [Caution(remark) for remark in note(what, places)]
+    return [Caution("{}", remark) for remark in tally(what, places)]
 
 
 def _shown(value: object) -> str:
@@ -46,12 +48,16 @@ class Summary:
                 warnings.warn(f"{self.file}: {remark}", stacklevel=3)
 
     def __repr__(self) -> str:
+        return self.spelt(in_python)
+
+    def spelt(self, spelling: Spelling) -> str:
         rows = [
             (each.name, _shown(getattr(self, each.name))) for each in fields(self) if each.name != "notes"
         ]
-        rows += [("note", each) for each in self.notes]
+        rows += [("note", spelt(each, spelling)) for each in self.notes]
         if "windows-1252" in (self.encoding or ""):
-            rows.append(("note", "If letters look wrong, save the file as UTF-8 or pass encoding=."))
+            encoding = spelling(Argument("encoding"))
+            rows.append(("note", f"If letters look wrong, save the file as UTF-8 or pass {encoding}."))
         return "\n".join(f"{name.replace('_', ' '):20}{value}" for name, value in rows)
 
 

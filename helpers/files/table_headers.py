@@ -5,6 +5,7 @@ from typing import Any, NamedTuple
 
 import regex
 
+from helpers.files.advice import Advice, AdviceError, Argument
 from helpers.files.summaries import Caution
 from helpers.text import normalize
 
@@ -18,6 +19,9 @@ _NAMES = {
     "label": "label labels class category sentiment polarity topic target intent "
     "etichetta classe categoria sentimento giudizio লেবেল শ্রেণি শ্রেণী বিভাগ অনুভূতি",
 }
+_LONGEST_LABEL = 40  # characters
+_ROWS_SAMPLED = 1000
+_MUCH_FULLER = 1.25  # another column with this many times the texts may be the one that was meant
 _ROW_NUMBERS = {"", "id", "index", "#", "unnamed: 0"}
 _TWO_WORDS = regex.compile(r"[\p{L}\p{M}]\W* \W*\p{L}")
 
@@ -78,7 +82,7 @@ def _by_contents(rows: list[Row]) -> tuple[int, int] | None:
         values = [value for _, cells in rows[1:] if i < len(cells) and (value := folded(cells[i]))]
         if not values or folded(rows[0][1][i]) in _ROW_NUMBERS - {""}:
             continue
-        if 2 * len(set(values)) <= len(values) and max(map(len, values)) <= 40:
+        if 2 * len(set(values)) <= len(values) and max(map(len, values)) <= _LONGEST_LABEL:
             classes.append(i)
         elif 2 * sum(" " in value for value in values) > len(values):
             phrases.append(i)
@@ -96,7 +100,8 @@ class Layout(NamedTuple):
 
 
 def layout(table: Table, name: str, text: Column, label: Column) -> Layout:
-    rows, notes = table.rows, []
+    rows = table.rows
+    notes: list[str] = []
     known, first = (1, 0) if table.named else named_header(rows, text, label)
     numbered = type(text) is int and not isinstance(label, str)
     if not known:  # a title fills only one cell
@@ -105,7 +110,7 @@ def layout(table: Table, name: str, text: Column, label: Column) -> Layout:
     cells = rows[first][1]
     if label is None and table.answers:  # they win over any label that was imported with the texts
         if len(table.answers) > 1 and "label" not in table.answers:
-            raise ValueError(_unclear(name, "label", None, list(table.answers)))
+            raise _unclear(name, "label", None, list(table.answers))
         label = "label" if "label" in table.answers else table.answers[0]
     asked = {"text": text, "label": label}
     found = {
@@ -128,19 +133,25 @@ def layout(table: Table, name: str, text: Column, label: Column) -> Layout:
             found[role] == [at] or (not found[role] and asked[role] is None) for role, at in pairs.items()
         ):
             found = {role: [at] for role, at in pairs.items()}
-            notes.append("The columns were told apart by their contents. To choose, pass text= and label=.")
+            notes.append(
+                Advice(
+                    "The columns were told apart by their contents. To choose, pass {} and {}.",
+                    Argument("text"),
+                    Argument("label"),
+                )
+            )
             seen = Counter(folded(row[guess[1]]) for _, row in rows[first:] if len(row) > guess[1])
             has_header = has_header and (bool(known) or seen[folded(cells[guess[1]])] == 1)
     unlabelled = label is False or (label is None and not others and not found["label"])
     for role in ("text",) if unlabelled else ("text", "label"):
         if len(found[role]) != 1 or (role == "label" and found["label"] == found["text"]):
-            raise ValueError(_unclear(name, role, asked[role], cells, label is not False))
+            raise _unclear(name, role, asked[role], cells, label is not False)
     if text is None and has_header:
-        notes += _rival_texts(rows[first:], found["text"][0], found["label"], name)
+        notes += _other_texts(rows[first:], found["text"][0], found["label"], name)
     if first:
         remark = f"Rows above {rows[first][0]} were skipped as a title: {first}"
         like_data = max(_filled(above) for _, above in rows[:first]) >= _filled(cells)
-        notes.append(Caution(remark) if like_data else remark)
+        notes.append(Caution("{}", remark) if like_data else remark)
     if not has_header:
         notes.append(f"There is no header: {rows[first][0]} was read as a document.")
     header = [str(cell).strip() for cell in cells] if has_header else None
@@ -148,20 +159,21 @@ def layout(table: Table, name: str, text: Column, label: Column) -> Layout:
     return Layout(header, rows[first + has_header :], found["text"][0], label_at, notes)
 
 
-def _rival_texts(rows: list[Row], text: int, label: list[int], name: str) -> list[str]:
+def _other_texts(rows: list[Row], text: int, label: list[int], name: str) -> list[str]:
     """A note on other columns of phrases, or a question if one is fuller than the column that was found."""
-    header, sample = rows[0][1], rows[1 :: max(1, len(rows) // 1000)]
+    header, sample = rows[0][1], rows[1 :: max(1, len(rows) // _ROWS_SAMPLED)]
     phrases = {
         i: len({each[i] for _, each in sample if i < len(each) and _is_phrase(each[i])})
         for i in range(len(header))
         if i != text and i not in label and header[i] != "file"
     }
     filled = sum(text < len(each) and bool(str(each[text]).strip()) for _, each in sample)
-    if folded(header[text]) != "text" and max(phrases.values(), default=0) > 1.25 * filled:
-        raise ValueError(_unclear(name, "text", None, header, bool(label)))
+    if folded(header[text]) != "text" and max(phrases.values(), default=0) > _MUCH_FULLER * filled:
+        raise _unclear(name, "text", None, header, bool(label))
     rivals = [str(header[i]).strip() for i, count in phrases.items() if count > max(2, filled / 2)]
     both = [str(header[text]).strip(), *rivals]
-    return [f"Other columns hold text too. To read them together, pass text={both}."] if rivals else []
+    advice = Advice("Other columns hold text too. To read them together, pass {}.", Argument("text", both))
+    return [advice] if rivals else []
 
 
 def _is_phrase(cell: Any) -> bool:
@@ -172,7 +184,9 @@ def column_number(header: list[str] | None, row: list[Any], role: str, asked: st
     """The one column that has this heading, or this number."""
     found = _numbered(asked, header or row) if isinstance(asked, int) else _matches(header or [], role, asked)
     if len(found) != 1:
-        raise ValueError(f"{role}={asked!r} fits no one column in {name}. {_listing(header or row)}")
+        raise AdviceError(
+            "{} fits no one column in {}. {}", Argument(role, asked), name, _listing(header or row)
+        )
     return found[0]
 
 
@@ -184,13 +198,23 @@ def _numbered(number: int, cells: list[Any]) -> list[int]:
     return [number % len(cells)] if -len(cells) <= number < len(cells) else []
 
 
-def _unclear(name: str, role: str, asked: Column, cells: list[Any], labelled: bool = True) -> str:
-    problem = f"The {role} column is unclear" if asked is None else f"{role}={asked!r} fits no one column"
-    if not labelled:
-        advice = 'Pass text="..." with one of these names, or text=0 if the file has no header row.'
-        return f"{problem} in {name}. {_listing(cells)} {advice}"
-    return (
-        f"{problem} in {name}. {_listing(cells)} "
-        'Pass text="..." and label="..." with two of these names, or label=False if there are no labels. '
-        "If the file has no header row, pass column numbers, as in text=0, label=1."
+def _unclear(name: str, role: str, asked: Column, cells: list[Any], labelled: bool = True) -> AdviceError:
+    problem = (
+        f"The {role} column is unclear"
+        if asked is None
+        else Advice("{} fits no one column", Argument(role, asked))
     )
+    text, first = Argument("text", "..."), Argument("text", 0)
+    if labelled:
+        advice = Advice(
+            "Pass {} and {} with two of these names, or {} if there are no labels. "
+            "If the file has no header row, pass column numbers, as in {}, {}.",
+            text,
+            Argument("label", "..."),
+            Argument("label", False),
+            first,
+            Argument("label", 1),
+        )
+    else:
+        advice = Advice("Pass {} with one of these names, or {} if the file has no header row.", text, first)
+    return AdviceError("{} in {}. {} {}", problem, name, _listing(cells), advice)

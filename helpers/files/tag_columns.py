@@ -7,16 +7,19 @@ from functools import cache
 from itertools import chain, groupby, zip_longest
 from typing import Any
 
+from helpers.files.advice import Advice, AdviceError, Argument
 from helpers.files.cells import Block, Cells, Tagged, blocks, chosen
-from helpers.files.summaries import Caution, note
+from helpers.files.summaries import Caution, tally
 from helpers.files.table_headers import TOP, Table
 from helpers.files.tag_spellings import SPAN_TAG
+from helpers.files.user_files import OPENING
 from helpers.sentence import Sentence
 
 _COMMENT = re.compile(r"#(?: +\S|[\w.]+ *=|#*$)")
 _TOKEN_HEADING = re.compile(r"(token|word|form)s?|parola|শব্দ")
 _TAG_HEADING = re.compile(r"(\w*tag|label|ner|bio|iob|u?pos)s?|etichetta|ট্যাগ|লেবেল")
 _SENTENCE_HEADING = re.compile(r"(sent(ence)?|frase|বাক্য)[\s_#.]*(id|idx|index|no|nr|num|number)?")
+_NESTED_FOR_EACH_STRAY = 20  # tokens of inner spans within outer ones, for each that lies outside
 _CHUNKS = {"B-NP", "I-NP", "B-VP", "B-PP"}
 
 
@@ -30,12 +33,12 @@ def column_cells(content: str, name: str) -> tuple[Cells, list[str], str, list[s
     sentences = _without_comments(content, split, comments)
     first = next(sentences, [])
     header = token_header(first[0][1]) if first else []
-    top = [line for block in blocks(content[:100_000]) for _, line in block]
+    top = [line for block in blocks(content[:OPENING]) for _, line in block]
     widths = Counter(len(split(line)) for line in [line for line in top if line[0] != "#"] or top)
     cells = Cells(name, len(header) or max(2, max(widths, key=lambda each: (widths[each], each), default=2)))
     for sentence in chain([first[bool(header) :]], sentences):
         cells.add_sentence(sentence)
-    notes = note("Comments were skipped", comments)
+    notes = tally("Comments were skipped", comments)
     notes += [f"The first row was read as a header: {header}"] if header else []
     return cells, header, f"CoNLL columns, separated by {'tabs' if tabs else 'spaces'}", notes
 
@@ -120,11 +123,18 @@ def tagged_cells(
         tag_at, choice = _tag_column(columns, spans, header, cells.name)
         notes += choice
     elif (tag_at := chosen(column, names, cells.name)) not in columns:
-        raise ValueError(f"In {cells.name}, column {column!r} only holds numbers. Pass another as column=.")
+        raise AdviceError(
+            "In {}, column {} only holds numbers. Pass another as {}.",
+            cells.name,
+            repr(column),
+            Argument("column"),
+        )
     rest = [at for at in columns if at != tag_at]
     token_at = min([at for at in rest if _TOKEN_HEADING.fullmatch(names[at])] or rest)
     notes += [
-        f"Column {at} also holds span tags. To learn those, pass column={at}." for at in spans if at != tag_at
+        Advice("Column {} also holds span tags. To learn those, pass {}.", at, Argument("column", at))
+        for at in spans
+        if at != tag_at
     ]
     # Later columns are further answers, which no new text will come with.
     extra = [at for at in rest if token_at < at < tag_at and set(columns[at]) - {"-X-", "_"}]
@@ -182,13 +192,17 @@ def _tag_column(
     last = max([at for at in columns if header and _TAG_HEADING.fullmatch(header[at])] or columns)
     likely = [at for at, values in columns.items() if _mostly_span_tags(values)]
     if likely and last not in likely and last not in spans:
-        raise ValueError(
-            f"In {name}, column {likely[0]} holds span tags but column {last} does not. "
-            f"Pass column={likely[0]} or column={last} to say which to learn."
+        raise AdviceError(
+            "In {}, column {} holds span tags but column {} does not. Pass {} or {} to say which to learn.",
+            name,
+            likely[0],
+            last,
+            Argument("column", likely[0]),
+            Argument("column", last),
         )
     if last in spans and last - 1 in spans and not _CHUNKS & set(outer := columns[last - 1]):
         pairs = Counter((around != "O", tag != "O") for around, tag in zip(outer, columns[last], strict=True))
-        if pairs[True, False] > pairs[True, True] >= 20 * pairs[False, True]:
+        if pairs[True, False] > pairs[True, True] >= _NESTED_FOR_EACH_STRAY * pairs[False, True]:
             return last - 1, [
                 Caution(f"Column {last - 1} was read, since column {last}'s spans lie inside its spans.")
             ]

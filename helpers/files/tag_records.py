@@ -7,9 +7,10 @@ import sys
 from contextlib import suppress
 from typing import Any
 
+from helpers.files.advice import AdviceError, Argument
 from helpers.files.cells import Tagged
 from helpers.files.json_records import Record, answer_names, json_records, record_notes
-from helpers.files.summaries import caution, note
+from helpers.files.summaries import caution, tally
 from helpers.files.table_headers import Table
 from helpers.files.tag_offsets import cuts_a_word, marks_of, placed, tagged_sentence
 from helpers.sentence import Sentence
@@ -64,10 +65,13 @@ def _tagged(every: list[Record], kind: str, name: str, column: str | int | None)
         spans = [key for key in spans if key in answer_names(records)] or spans
         fitting = spans or [key for key in _SPAN_KEYS if key in keys and key not in lists]
     if column not in keys and (column is not None or len(fitting) != 1):
-        raise ValueError(
-            f'The tags are unclear in {name}. Its keys are {keys}. Pass column="..." with one of them. '
+        raise AdviceError(
+            "The tags are unclear in {}. Its keys are {}. Pass {} with one of them. "
             'A record needs "tokens" and a list of tags, or "text" and a list of spans. '
-            "In a table, write a list with its commas, or give each token a row."
+            "In a table, write a list with its commas, or give each token a row.",
+            name,
+            keys,
+            Argument("column", "..."),
         )
     key = fitting[0] if column is None else str(column)
     sentences, places, moved, cut, bare = [], [], [], [], []
@@ -91,9 +95,9 @@ def _tagged(every: list[Record], kind: str, name: str, column: str | int | None)
             raise ValueError(f"{name}, {record.place}: {problem}") from None
         sentences.append(sentence)
         places.append(record.place)
-    notes += note("Spans that were moved or trimmed", moved)
+    notes += tally("Spans that were moved or trimmed", moved)
     notes += caution(SPLIT_WORDS, cut)
-    notes += note("Texts with no span count as all O; remove any not yet annotated", bare)
+    notes += tally("Texts with no span count as all O; remove any not yet annotated", bare)
     kind += ", tokens and tags" if token_key else ", texts with spans"
     return Tagged(kind, key, sentences, lambda s, t: places[s], notes, len(moved))
 

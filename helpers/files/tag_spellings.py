@@ -6,12 +6,15 @@ from collections.abc import Mapping, Sequence
 from functools import cache
 from itertools import chain, pairwise
 
+from helpers.files.advice import AdviceError, Argument
 from helpers.files.cells import Tagged
 from helpers.files.labels import one_spelling
-from helpers.files.summaries import Caution, caution, note
+from helpers.files.summaries import Caution, caution, tally
 from helpers.spans import to_spans, to_tags
 from helpers.spans.schemes import SCHEMES, gap_between, spell
 
+_AS_PLAIN = Argument("scheme", "plain")
+_SHARE_LIKE_O, _FEWEST_TO_JUDGE = 0.6, 10  # a tag on so many of the tokens may be an O by another name
 SPAN_TAG = re.compile(r"O|[BIELSU](?:-.+)?")
 _NUMBER = re.compile(r"-?\d+")
 _PREFIX_LAST = re.compile(r"(..+)[-_]([BIELSU])")  # LOC-B
@@ -30,9 +33,13 @@ def as_bio(
     if names is not None:
         tags = _renamed(found, _named(found, tags, names, name))
     elif scheme != "plain" and all(map(_NUMBER.fullmatch, tags)):
-        raise ValueError(
-            f"{name}, {found.place(0, 0)}: the tags are numbers. Pass their names in order, as in "
-            'names=["O", "B-PER", "I-PER"], or scheme="plain" to keep the numbers as tags.'
+        raise AdviceError(
+            "{}, {}: the tags are numbers. Pass their names in order, as in {}, "
+            "or {} to keep the numbers as tags.",
+            name,
+            found.place(0, 0),
+            Argument("names", ["O", "B-PER", "I-PER"]),
+            _AS_PLAIN,
         )
     turned = {tag: f"{parts[2]}-{parts[1]}" for tag in tags if (parts := _PREFIX_LAST.fullmatch(tag))}
     if scheme != "plain" and turned and {*turned, "O"} == set(tags):
@@ -47,8 +54,11 @@ def as_bio(
         if asked != "IO":
             found.notes.append(
                 Caution(
-                    f"Some tags have no B- or I- ({', '.join(sorted(bare)[:5])}), so each run of one was "
-                    'read as a span. Pass scheme="IO" to confirm that, or scheme="plain" to keep them.'
+                    "Some tags have no B- or I- ({}), so each run of one was read as a span. "
+                    "Pass {} to confirm that, or {} to keep them.",
+                    ", ".join(sorted(bare)[:5]),
+                    Argument("scheme", "IO"),
+                    _AS_PLAIN,
                 )
             )
     rules = "BIO" if scheme == "IO" else scheme
@@ -78,7 +88,14 @@ def _named(found: Tagged, tags: Counter[str], names: Sequence[str], name: str) -
     named = {str(number): each for number, each in enumerate(names)}
     if strays := set(tags) - set(named):
         tag, place = _first(found, strays)
-        raise ValueError(f"{name}, {place}: the tag {tag} has no name: names= covers 0 to {len(names) - 1}.")
+        raise AdviceError(
+            "{}, {}: the tag {} has no name: {} covers 0 to {}.",
+            name,
+            place,
+            tag,
+            Argument("names"),
+            len(names) - 1,
+        )
     return named
 
 
@@ -104,14 +121,22 @@ def _scheme_of(found: Tagged, tags: Counter[str]) -> str:
 
 def _doubt_about_plain(found: Tagged, tags: Counter[str]) -> list[str]:
     if len(tags) > len({token for sentence in found.sentences for token in sentence.tokens}):
-        return [Caution("There are more kinds of tag than of token. If the tags are words, pass column=.")]
+        return [
+            Caution(
+                "There are more kinds of tag than of token. If the tags are words, pass {}.",
+                Argument("column"),
+            )
+        ]
     [(tag, count)] = tags.most_common(1)
-    if len(tags) == 1 or count < max(10, 0.6 * tags.total()):
+    if len(tags) == 1 or count < max(_FEWEST_TO_JUDGE, _SHARE_LIKE_O * tags.total()):
         return []
     return [
         Caution(
-            f"{count / tags.total():.0%} of the tokens have the tag {tag!r}, so accuracy flatters. "
-            'If it means "in no span", rename it O. If not, pass scheme="plain".'
+            "{} of the tokens have the tag {}, so accuracy flatters. "
+            'If it means "in no span", rename it O. If not, pass {}.',
+            f"{count / tags.total():.0%}",
+            repr(tag),
+            _AS_PLAIN,
         )
     ]
 
@@ -142,9 +167,16 @@ def _check(found: Tagged, tags: set[str], scheme: str, name: str) -> None:
     prefixes = ["O", *SCHEMES[scheme].prefixes]
     if strays := {tag for tag in tags if not SPAN_TAG.fullmatch(tag) or tag[0] not in prefixes}:
         tag, place = _first(found, strays)
-        raise ValueError(
-            f"{name}, {place}: {tag!r} is not a {scheme} tag, like O, B-LOC or I-LOC. "
-            'Correct it, or pass column= or scheme=. With scheme="plain", every tag stays as it is.'
+        raise AdviceError(
+            "{}, {}: {} is not a {} tag, like O, B-LOC or I-LOC. "
+            "Correct it, or pass {} or {}. With {}, every tag stays as it is.",
+            name,
+            place,
+            repr(tag),
+            scheme,
+            Argument("column"),
+            Argument("scheme"),
+            _AS_PLAIN,
         )
 
 
@@ -160,7 +192,7 @@ def _rewritten(found: Tagged, scheme: str) -> tuple[Counter[str], int]:
         if broken or scheme != "BIO":
             sentence.tags = list(map(shared, to_tags(spans, len(sentence.tags))))
     found.notes.extend(
-        note(f"Spans that break the rules of {scheme} were kept, and their tags mended", mended)
+        tally(f"Spans that break the rules of {scheme} were kept, and their tags mended", mended)
     )
     found.notes.extend(_near_twins(types))
     return types, len(mended)

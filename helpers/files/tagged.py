@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from helpers.files.formats import UserFile
-from helpers.files.summaries import TagSummary, note
+from helpers.files.summaries import TagSummary, tally
 from helpers.files.tag_spellings import as_bio
 from helpers.files.user_files import FilePath, nothing_in
 from helpers.sentence import Sentence
@@ -48,7 +48,7 @@ def read_tagged_with_summary(
     if not (sentences := [sentence for sentence in found.sentences if sentence.tokens]):
         raise nothing_in(file.name, "tagged sentences")
     empty = [found.place(i, 0) for i, sentence in enumerate(found.sentences) if not sentence.tokens]
-    found.notes.extend(note("Empty records were skipped", empty))
+    found.notes.extend(tally("Empty records were skipped", empty))
     scheme, types, mended = as_bio(found, file.name, scheme, names)
     long = [found.place(i, 0) for i, each in enumerate(found.sentences) if len(each.tokens) > LONG_SENTENCE]
     advice = "Split such texts" if sentences[0].text else "A blank line should end each sentence"
@@ -57,7 +57,7 @@ def read_tagged_with_summary(
         format=found.format,
         encoding=file.encoding,
         notes=found.notes
-        + note(f"{advice}. Sentences of over {LONG_SENTENCE} tokens, which train slowly", long),
+        + tally(f"{advice}. Sentences of over {LONG_SENTENCE} tokens, which train slowly", long),
         tag_column=found.column,
         scheme=scheme,
         sentences=len(sentences),

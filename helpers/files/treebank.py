@@ -3,14 +3,16 @@
 import re
 from functools import cache
 
+from helpers.files.advice import AdviceError, Argument
 from helpers.files.cells import Cells, Tagged, blocks, chosen, wrong_width
+from helpers.files.user_files import OPENING
 from helpers.sentence import Sentence
 
 _FIRST_WORD = re.compile(r"1(?:-\d+)?(?:\t[^\t]+){9}")
 
 
 def is_treebank(content: str, name: str) -> bool:
-    lines = (line for block in blocks(content[:100_000]) for _, line in block)
+    lines = (line for block in blocks(content[:OPENING]) for _, line in block)
     first = next((line for line in lines if line[0] != "#" or line.startswith("# global.columns")), "")
     return (
         name.lower().endswith((".conllu", ".conllup"))
@@ -23,7 +25,7 @@ def treebank_file(content: str, name: str, column: str | int | None) -> Tagged:
     from conllu.exceptions import ParseException
     from conllu.parser import DEFAULT_FIELDS, parse_id_value
 
-    declared = re.search(r"^# global\.columns *=(.*)", content[:100_000], re.M)
+    declared = re.search(r"^# global\.columns *=(.*)", content[:OPENING], re.M)
     names = declared[1].lower().split() if declared else list(DEFAULT_FIELDS)
     id_at, form_at = chosen("id", names, name), chosen("form", names, name)
     tag_at = chosen("upos" if column is None else column, names, name)
@@ -49,8 +51,12 @@ def treebank_file(content: str, name: str, column: str | int | None) -> Tagged:
         words.add_sentence(kept)
     tokens, tags = words.columns
     if set(tags) == {"_"}:
-        raise ValueError(
-            f"{name} has no tags in {names[tag_at]}. Pass column= with one of {', '.join(names)}."
+        raise AdviceError(
+            "{} has no tags in {}. Pass {} with one of {}.",
+            name,
+            names[tag_at],
+            Argument("column"),
+            ", ".join(names),
         )
     sentences = [Sentence(tokens[part], tags[part]) for part in words.bounds()]
     return Tagged("CoNLL-U", names[tag_at], sentences, words.places(), [])

@@ -7,8 +7,12 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import TypeVar
 
+from helpers.files.advice import AdviceError, Argument
+
 SIZE_LIMIT = 250_000_000  # bytes
 ROW_LIMIT = 2_000_000  # of a table, or records of JSON: a short row takes far more memory than its bytes
+_MOST_NULS = 0.05  # as a share of the characters: UTF-16 read as bytes has about half
+OPENING = 100_000  # characters, from which a file's layout is judged
 HALF_CHARACTER = re.compile("[\ud800-\udfff]")
 
 FilePath = str | os.PathLike[str]
@@ -63,12 +67,15 @@ def decode(path: Path, encoding: str | None) -> tuple[str, str]:
             # Anything else is a statistical guess, and those change letters silently.
             if found.contains_replacement_characters or not encoding.startswith(("utf", "windows-1252")):
                 raise UnicodeError("it is neither UTF-8 nor Windows-1252")
-        if "\0\0\0" in text[:1000] or 20 * text.count("\0") > len(text):
+        if "\0\0\0" in text[:1000] or text.count("\0") > _MOST_NULS * len(text):
             raise UnicodeError("it is not plain text, or is UTF-16 with no byte-order mark")
     except (UnicodeError, LookupError) as problem:
-        raise ValueError(
-            f"Cannot decode {path.name}: {problem}. Save it as UTF-8, or pass its encoding, "
-            'such as encoding="cp1251" or encoding="utf-16-le".'
+        raise AdviceError(
+            "Cannot decode {}: {}. Save it as UTF-8, or pass its encoding, such as {} or {}.",
+            path.name,
+            str(problem),
+            Argument("encoding", "cp1251"),
+            Argument("encoding", "utf-16-le"),
         ) from None
     # Files joined end to end keep a byte-order mark at each seam.
     return unix_lines(text).removeprefix("\ufeff").replace("\n\ufeff", "\n"), encoding

@@ -11,11 +11,13 @@ _ENGLISH_WORDS = (
 )
 _ENGLISH_WORDS += "it's i'm don't won't would could there they of to were been will when about any please"
 _LONG_ENOUGH = 8  # words. Nearly every English text of this length has one of those
+_ONE_IN = 20  # in an English text, at least one word in so many is one of those
+_NEARLY_ALL = 0.9  # of the texts
 
 
 def encoder_for(texts: Iterable[str]) -> str:
     """The English encoder is smaller and better, and of no use on anything else. In doubt, the other."""
     common = set(_ENGLISH_WORDS.split())
     long = [words for words in map(tokenize, texts) if len(words) >= _LONG_ENOUGH]
-    english = sum(20 * sum(word in common for word in words) >= len(words) for words in long)
-    return ENGLISH if long and english >= 0.9 * len(long) else MULTILINGUAL
+    english = sum(sum(word in common for word in words) * _ONE_IN >= len(words) for words in long)
+    return ENGLISH if long and english >= _NEARLY_ALL * len(long) else MULTILINGUAL

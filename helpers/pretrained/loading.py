@@ -24,7 +24,7 @@ def load(name: str | Path, head: str | None = None, **options: Any) -> tuple[Any
     if head not in HEADS:
         raise ValueError(f"head must be one of {list(HEADS)}, not {head!r}.")
     copy = find(name)
-    return load_tokenizer(copy), load_model(copy, head, **options)
+    return load_tokenizer(copy), load_network(copy, head, **options)
 
 
 @cache
@@ -43,7 +43,7 @@ def load_tokenizer(copy: Copy, **options: Any) -> Any:
     return tokenizer
 
 
-def load_model(copy: Copy, head: str | None = None, **options: Any) -> Any:
+def load_network(copy: Copy, head: str | None = None, **options: Any) -> Any:
     safe = {"use_safetensors": True, "trust_remote_code": False, "use_kernels": False}
     # Layers that the file lacks get random weights, which must not disturb the caller's random numbers.
     with _reading(copy) as transformers, torch.random.fork_rng(devices=[]):

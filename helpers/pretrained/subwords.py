@@ -8,7 +8,7 @@ import numpy as np
 import torch
 
 from helpers.pretrained.grouping import by_length
-from helpers.pretrained.loading import load_model, load_tokenizer
+from helpers.pretrained.loading import load_network, load_tokenizer
 from helpers.pretrained.store import ModelError, find
 from helpers.pretrained.windows import windows
 
@@ -73,7 +73,7 @@ class SubwordReader(NamedTuple):
 @lru_cache(2)
 def subword_reader(name: str, revision: str, device: str) -> SubwordReader:
     copy = find(name, revision)
-    tokenizer, model = load_tokenizer(copy, padding_side="right"), load_model(copy)
+    tokenizer, model = load_tokenizer(copy, padding_side="right"), load_network(copy)
     if model.config.is_encoder_decoder or any(getattr(part, "is_causal", False) for part in model.modules()):
         raise ModelError(f"{name} is not an encoder. Name one that reads in both directions, as BERT does.")
     probe = tokenizer("a", return_special_tokens_mask=True)

@@ -1,4 +1,8 @@
-"""How sure a CRF is of a whole span: the probability of all the paths that hold exactly that span."""
+"""How sure a CRF is of a whole span: the probability of all the paths that hold exactly that span.
+
+Given the sentence, the tags are a Markov chain. So a span's probability is that of its first tag,
+times that of each next tag given the one before, times that of the span then stopping.
+"""
 
 from collections.abc import Sequence
 from math import prod
@@ -9,34 +13,12 @@ from torch import Tensor
 from helpers import trellis
 from helpers.spans import Span
 from helpers.tagger.crf import CRF
-from helpers.tagger.crf_input import as_array, checked_batch
+from helpers.tagger.crf_input import Batch, checked_batch
 from helpers.tagger.scaled import forward_backward
 from helpers.tagger.vocabulary import pad
 
 
 def span_probabilities(
-    crf: CRF, emissions: Tensor, path: Sequence[int], spans: Sequence[Span], shown: Sequence[str]
-) -> list[float]:
-    """For each span of a valid `path`. `shown` gives the BIO name of each of the CRF's tags."""
-    start, transitions, end = crf.score_tables()
-    scores = as_array(emissions).astype(float)
-    log_z, alpha = trellis.forward(scores, transitions, start, end)
-    beta = trellis.backward(scores, transitions, end=end)
-    stops = np.array([not tag.startswith("I") for tag in shown])  # tags that do not carry a span on
-
-    def probability(first: int, after: int) -> float:
-        inside = sum(transitions[path[t - 1], path[t]] + scores[t, path[t]] for t in range(first + 1, after))
-        if after == len(path):
-            onward = end[path[-1]]
-        else:
-            onward = np.logaddexp.reduce((transitions[path[after - 1]] + scores[after] + beta[after])[stops])
-        return min(float(np.exp(alpha[first, path[first]] + inside + onward - log_z)), 1.0)
-
-    return [probability(span.start, span.end) for span in spans]
-
-
-@np.errstate(invalid="ignore", divide="ignore")  # under the padding, and in doubtful sentences
-def batch_probabilities(
     crf: CRF,
     emissions: Tensor,
     mask: Tensor,
@@ -44,25 +26,33 @@ def batch_probabilities(
     spans: list[list[Span]],
     shown: Sequence[str],
 ) -> list[list[float]]:
-    """`span_probabilities` for a whole batch at once.
-
-    Given the sentence, the tags are a Markov chain. So a span's probability is that of its first tag,
-    times that of each next tag given the one before, times that of the span then stopping.
-    """
-    posterior = forward_backward(checked_batch(emissions, mask, *crf.score_tables()))
+    """For each span of each sentence's valid path. `shown` gives the BIO name of each of the CRF's tags."""
     tags = pad(paths).numpy().T  # (T, N)
-    t, n = np.arange(len(tags))[:, None], np.arange(len(paths))
+    first, following = _chain(checked_batch(emissions, mask, *crf.score_tables()), tags)
+    follows = np.take_along_axis(following, tags[1:, :, None], axis=2)[..., 0]
+    stops: np.ndarray = np.ones(tags.shape)
+    with np.errstate(invalid="ignore"):  # under the padding
+        stops[:-1] -= following @ np.array([tag.startswith("I") for tag in shown], float)
+    rows = zip(first.T.tolist(), follows.T.tolist(), stops.T.tolist(), spans, strict=True)
+    return [
+        [min(opens[a] * prod(goes_on[a : b - 1]) * ends[b - 1], 1.0) for _, a, b in its_spans]
+        for opens, goes_on, ends, its_spans in rows
+    ]
+
+
+@np.errstate(invalid="ignore", divide="ignore")  # under the padding, and in doubtful sentences
+def _chain(batch: Batch, tags: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """P(the path's tag at t), shape (T, N), and P(each tag at t + 1 | that), shape (T - 1, N, K)."""
+    posterior = forward_backward(batch)
+    t, n = np.ogrid[: len(tags), : tags.shape[1]]
     first = posterior.marginals[t, tags, n]
-    # P(each tag at t + 1 | the path's tag at t), shape (T - 1, N, K)
     following = posterior.moves[tags[:-1]] * posterior.onward[1:].mT
     following *= (posterior.alpha[t, tags, n] / first)[:-1, :, None]
-    follows = following[t[:-1], n, tags[1:]]
-    stops: np.ndarray = np.ones(tags.shape)
-    stops[:-1] -= following @ np.array([tag.startswith("I") for tag in shown], float)
-    rows = zip(first.T.tolist(), follows.T.tolist(), stops.T.tolist(), strict=True)
-    return [
-        span_probabilities(crf, emissions[i, : len(paths[i])], paths[i], spans[i], shown)
-        if posterior.doubtful[i]
-        else [min(opens[a] * prod(goes_on[a : b - 1]) * ends[b - 1], 1.0) for _, a, b in spans[i]]
-        for i, (opens, goes_on, ends) in enumerate(rows)
-    ]
+    for row in np.flatnonzero(posterior.doubtful):  # redone exactly, in log space
+        length = batch.lengths[row]
+        scores, path = batch.scores[:length, :, row], tags[:length, row]
+        first[:length, row] = trellis.marginals(scores, batch.transitions)[range(length), path]
+        onward = batch.transitions[path[:-1]] + (scores + trellis.backward(scores, batch.transitions))[1:]
+        following[:, row] = 0
+        following[: length - 1, row] = np.exp(onward - trellis.logsumexp(onward, axis=1, keepdims=True))
+    return first, following

@@ -76,18 +76,14 @@ class CRF(nn.Module):
         return loss.to(_at_least_float32(emissions))
 
     def decode(self, emissions: Tensor, mask: Tensor | None = None) -> list[list[int]]:
-        """Each sentence's best path, without its padding."""
+        """Each sentence's best path, without its padding. It runs on the CPU."""
         batch = self._batch(emissions, mask)
-        if _runs_in_numpy(emissions):
-            best, paths = best_paths(batch)
-        else:
-            best, paths = map(as_array, log_space.viterbi(*self._for_log_space(emissions, batch)))
-        return _without_padding(best, paths, batch)
+        return _without_padding(*best_paths(batch), batch)
 
     def decode_with_leads(
         self, emissions: Tensor, mask: Tensor | None = None
     ) -> tuple[list[list[int]], list[float]]:
-        """`decode`, and how far each best path's score is ahead of the second best's. It runs on the CPU."""
+        """`decode`, and how far each best path's score is ahead of the second best's."""
         batch = self._batch(emissions, mask)
         best, paths, leads = best_paths_with_leads(batch)
         return _without_padding(best, paths, batch), leads.tolist()

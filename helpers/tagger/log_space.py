@@ -1,6 +1,6 @@
-"""The CRF's dynamic programs, written plainly in log space. They run on any device.
+"""The forward algorithm in log space, for a GPU and for any sentence that scaled.py cannot do exactly.
 
-The tuned versions are tested against these, and hand over any sentence that they cannot do exactly.
+plain_crf.py cannot serve for those: where no allowed path reaches a tag, its gradient is NaN.
 Shapes: N sentences, T positions, K tags. `scores` (N, T, K) is what `token_scores` returns,
 `mask` (N, T) is True on real tokens, and `transitions` (K, K) is indexed [from, to].
 """
@@ -49,20 +49,3 @@ def marginals(scores: Tensor, mask: Tensor, transitions: Tensor) -> Tensor:
     scores = scores.detach().clone().requires_grad_()  # copies, since autograd refuses inference tensors
     log_z = log_partition(scores, mask.clone(), transitions.detach().clone())
     return torch.autograd.grad(log_z.sum(), scores)[0]
-
-
-@torch.no_grad()
-def viterbi(scores: Tensor, mask: Tensor, transitions: Tensor) -> tuple[Tensor, Tensor]:
-    """The best paths' scores (N,) and their tags (N, T), which mean nothing under the padding."""
-    delta, *later = scores.unbind(1)
-    stay = torch.arange(len(transitions), device=scores.device)
-    back_pointers = []
-    for t, score in enumerate(later, start=1):
-        best, previous = (delta[:, :, None] + transitions).max(1)
-        delta = (best + score).where(mask[:, t, None], delta)
-        back_pointers.append(previous.where(mask[:, t, None], stay))
-    best, last = delta.max(1, keepdim=True)
-    path = [last]
-    for previous in reversed(back_pointers):
-        path.append(previous.gather(1, path[-1]))
-    return best[:, 0], torch.cat(path[::-1], dim=1)

@@ -1,5 +1,6 @@
 """The CRF layer that lesson 15 builds and lesson 16 trains: the lesson's code, with type annotations.
 
+It is trellis.py for a batch, in PyTorch, which is that lesson's subject.
 It checks nothing about its input. `helpers.tagger.CRF` does, and is faster.
 """
 

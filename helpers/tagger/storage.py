@@ -13,6 +13,7 @@ import numpy as np
 import pandas as pd
 import torch
 
+from helpers.files.advice import Advice, Argument
 from helpers.files.atomic import replacing
 from helpers.pretrained import FrozenEncoder, ModelError
 from helpers.tagger.cutting import Cutter
@@ -63,7 +64,12 @@ def load_tagger(
             found = FrozenEncoder.named(encoder or saved.name, saved.layers, device, saved.revision)
         except ModelError as error:
             raise ModelError(
-                f'{Path(path).name} needs its encoder. {error} Or pass encoder="FOLDER".'
+                Advice(
+                    "{} needs its encoder. {} Or pass {}.",
+                    Path(path).name,
+                    error,
+                    Argument("encoder", "FOLDER"),
+                )
             ) from None
         if found.width != saved.width:
             raise ValueError(f"{found.name} is not this tagger's encoder, which is {saved.name}.")

@@ -11,7 +11,7 @@ from torch import Tensor, nn
 from helpers.pretrained.grouping import by_length, chunks
 from helpers.sentence import Sentence
 from helpers.spans import Span, to_spans
-from helpers.tagger.confidence import batch_probabilities
+from helpers.tagger.confidence import span_probabilities
 from helpers.tagger.constraints import allowed_moves
 from helpers.tagger.crf import CRF
 from helpers.tagger.cutting import Cutter
@@ -167,7 +167,7 @@ class Tagger:
         for rows, emissions, mask, paths in self._decoded(sentences, crf):
             if self.scheme:
                 spans = [to_spans([self._shown[tag] for tag in path]) for path in paths]
-                confidences = batch_probabilities(crf, emissions, mask, paths, spans, self._shown)
+                confidences = span_probabilities(crf, emissions, mask, paths, spans, self._shown)
             else:
                 spans = [[Span(self.tags[tag], t, t + 1) for t, tag in enumerate(path)] for path in paths]
                 confidences = crf.marginals(emissions, mask).gather(2, pad(paths)[..., None])[..., 0].tolist()

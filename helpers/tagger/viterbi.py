@@ -15,7 +15,7 @@ CANDIDATES_IN_CACHE = 160_000
 
 
 def best_paths(batch: Batch) -> tuple[np.ndarray, np.ndarray]:
-    """What `log_space.viterbi` returns: the best paths' scores (N,) and their tags (N, T)."""
+    """The best paths' scores (N,), and their tags (N, T), which mean nothing under the padding."""
     return _search(batch)[:2]
 
 

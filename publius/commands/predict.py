@@ -1,11 +1,13 @@
 """Label a file with a saved classifier or tagger."""
 
 import argparse
-import re
 import sys
 import warnings
 from pathlib import Path
 
+from helpers.files.advice import Argument, in_python, spelt
+
+_OPTIONS = ("text", "sheet", "encoding", "encoder")
 OWN_FILES_ONLY = "Opening a .joblib or .pkl file runs any code in it, so use only one that you made yourself."
 
 
@@ -40,7 +42,8 @@ def describe(parser: argparse.ArgumentParser) -> None:
 def run(given: argparse.Namespace) -> None:
     from tqdm import tqdm
 
-    from helpers.predicting import PICKLES, load_model, predict_file
+    from helpers.predicting import load_model, predict_file
+    from helpers.predicting.models import PICKLES
     from helpers.pretrained import vector_cache
 
     try:
@@ -58,18 +61,15 @@ def run(given: argparse.Namespace) -> None:
                 progress=lambda items, total: tqdm(items, total=total, unit=" texts"),
             )
     except (ValueError, OSError) as problem:
-        sys.exit(_with_flags(str(problem)))
+        sys.exit(spelt(problem, _as_option))
     notes = [*written.notes, *dict.fromkeys(str(each.message) for each in caught)]
     for remark in notes + [OWN_FILES_ONLY] * (given.model.suffix.lower() in PICKLES):
-        print("Note:", _with_flags(remark), file=sys.stderr)
+        print("Note:", spelt(remark, _as_option), file=sys.stderr)
     print(written.account, f"The results are in {written.path}")
 
 
-def _with_flags(message: str) -> str:
-    """The readers' advice, as a command line spells it."""
-
-    def flags(match: re.Match[str]) -> str:
-        values = re.findall(r"""'[^']*'|"[^"]*"|\d+""", match[2]) or [""]
-        return " ".join(f"--{match[1]} {value}".strip() for value in values)
-
-    return re.sub(r"""\b(text|sheet|encoding|encoder)=(\[[^\]]*\]|'[^']*'|"[^"]*"|\d*)""", flags, message)
+def _as_option(argument: Argument) -> str:
+    if argument.name not in _OPTIONS:
+        return in_python(argument)
+    values = argument.value if isinstance(argument.value, list) else [argument.value]
+    return " ".join(f"--{argument.name} {Argument(argument.name, each).literal}".strip() for each in values)

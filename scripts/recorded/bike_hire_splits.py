@@ -10,11 +10,13 @@ from sklearn.metrics import f1_score
 from sklearn.naive_bayes import MultinomialNB
 from sklearn.pipeline import Pipeline, make_pipeline
 
-from helpers import datasets
+from helpers import files
 from helpers.paths import DATA
 from helpers.text import tokenize
+from scripts.lesson_code import definitions
 from scripts.recorded import record
 
+LESSON = definitions(20)
 CANDIDATES = {
     "Naive Bayes": [make_pipeline(MultinomialNB(alpha=alpha)) for alpha in (0.1, 0.3, 1)],
     "logistic regression": [
@@ -23,13 +25,6 @@ CANDIDATES = {
     ],
 }
 THRESHOLDS = np.arange(101) / 100
-
-
-def assign_folds(rows: pd.DataFrame, seed: int) -> pd.Series:
-    class_size = rows["label"].map(rows["label"].value_counts())
-    shuffled = rows.assign(size=class_size).sample(frac=1, random_state=seed)
-    groups = shuffled.sort_values(["size", "label"], kind="stable")["group"].unique()
-    return rows["group"].map(pd.Series(np.arange(len(groups)) % 5, index=groups))
 
 
 def probabilities(model: Pipeline, train: pd.DataFrame, held: pd.DataFrame) -> pd.DataFrame:
@@ -69,10 +64,10 @@ def run(work: pd.DataFrame, test: pd.DataFrame) -> dict[str, float]:
 
 
 def runs() -> Iterator[dict[str, object]]:
-    documents = datasets.read_documents(DATA / "samples" / "bike_hire_messages.csv")
-    labelled = documents.assign(group=datasets.duplicate_groups(documents["text"])).dropna(subset="label")
+    documents = files.read_documents(DATA / "samples" / "bike_hire_messages.csv")
+    labelled = documents.assign(group=files.duplicate_groups(documents["text"])).dropna(subset="label")
     for seed in range(20):
-        rows = labelled.assign(fold=assign_folds(labelled, seed))
+        rows = labelled.assign(fold=LESSON.assign_folds(labelled, seed=seed))
         yield {"seed": seed, **run(rows[rows["fold"] != 0], rows[rows["fold"] == 0])}
 
 

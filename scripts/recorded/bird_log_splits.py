@@ -11,8 +11,10 @@ from helpers.files import duplicate_groups, read_tagged
 from helpers.paths import DATA
 from helpers.tagger import train_tagger
 from helpers.text import normalize
+from scripts.lesson_code import definitions
 from scripts.recorded import record
 
+LESSON = definitions(21)
 SPLITS = range(8)
 EPOCHS = 15
 HEADS = {"softmax": "softmax", "CRF": "crf"}
@@ -37,16 +39,12 @@ def looked_up(train: list[Sentence], test: list[Sentence]) -> Tags:
     return [spans.to_tags(spans.to_spans(tags, strict=False), len(tags)) for tags in rows]
 
 
-def words_of(sentence: Sentence, span: spans.Span) -> str:
-    return normalize(" ".join(sentence.tokens[span.start : span.end]))
-
-
 def recalls(train: list[Sentence], test: list[Sentence], guesses: Tags) -> dict[str, float]:
-    known = {words_of(sentence, span) for sentence in train for span in spans.to_spans(sentence.tags)}
+    known = {LESSON.words_of(sentence, span) for sentence in train for span in spans.to_spans(sentence.tags)}
     found: dict[str, list[bool]] = {"seen": [], "unseen": [], "BIRD": [], "PLACE": [], "TIME": []}
     for sentence, tags in zip(test, guesses, strict=True):
         for span in spans.to_spans(sentence.tags):
-            kind = "seen" if words_of(sentence, span) in known else "unseen"
+            kind = "seen" if LESSON.words_of(sentence, span) in known else "unseen"
             for group in (kind, span.label):
                 found[group].append(span in spans.to_spans(tags))
     return {f"{kind} recall": float(np.mean(each)) for kind, each in found.items()}

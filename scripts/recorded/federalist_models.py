@@ -12,7 +12,7 @@ from sklearn.pipeline import make_pipeline
 
 from helpers.datasets import federalist_blocks
 from scripts.recorded import record
-from scripts.recorded.federalist_splits import Array, assign_folds, logistic
+from scripts.recorded.federalist_splits import LESSON, Array
 
 STRENGTHS = [0.000001, 0.00001, 0.0001, 0.001, 0.01, 0.1, 1]
 PSEUDOCOUNTS = [0.003, 0.01, 0.03, 0.1, 0.3, 1, 3]
@@ -20,7 +20,10 @@ TEST_FOLD = 4
 
 
 def cross_validate(model: Any, counts: csr_array, labels: Array, fold: Array) -> Array:
-    """The mean accuracy and the mean loss over the four folds that are not the test set."""
+    """The mean accuracy and the mean loss over the four folds that are not the test set.
+
+    The lesson's own cannot serve: its loss is infinite for the surest of these models.
+    """
     results = []
     for turn in range(4):
         held_out, rest = fold == turn, (fold != turn) & (fold != TEST_FOLD)
@@ -38,12 +41,12 @@ def runs() -> Iterator[dict[str, object]]:
     labels, essay = np.where(author == "Hamilton", 1, 0), author.index.get_level_values("essay")
     extra_words = 3 * blocks.columns.isin(["congress", "powers"])
     for seed in range(10):
-        fold = assign_folds(author.groupby("essay").first(), seed).loc[essay].to_numpy()
+        fold = LESSON.assign_folds(author.groupby("essay").first(), seed).loc[essay].to_numpy()
         test, n_train = fold == TEST_FOLD, (fold < 3).sum()
         values_of_c = [1 / (2 * n_train * strength) for strength in STRENGTHS]
         candidates = {
-            "counts": [logistic(C=C) for C in values_of_c],
-            "TF-IDF": [make_pipeline(TfidfTransformer(), logistic(C=C)) for C in values_of_c],
+            "counts": [LESSON.logistic(C=C) for C in values_of_c],
+            "TF-IDF": [make_pipeline(TfidfTransformer(), LESSON.logistic(C=C)) for C in values_of_c],
             "Naive Bayes": [MultinomialNB(alpha=alpha) for alpha in PSEUDOCOUNTS],
         }
         row: dict[str, object] = {"seed": seed}
@@ -52,7 +55,7 @@ def runs() -> Iterator[dict[str, object]]:
             accuracies, losses[name] = np.transpose([cross_validate(m, counts, labels, fold) for m in models])
             row |= {f"accuracy, {name}": accuracies.max(), f"loss, {name}": losses[name].min()}
         strength = STRENGTHS[losses["counts"].argmin()]
-        final = logistic(C=1 / (2 * (~test).sum() * strength)).fit(counts[~test], labels[~test])
+        final = LESSON.logistic(C=1 / (2 * (~test).sum() * strength)).fit(counts[~test], labels[~test])
         his_blocks = counts[test & (labels == 1)].toarray()
         yield row | {
             "test accuracy": final.score(counts[test], labels[test]),

@@ -8,7 +8,6 @@ import pandas as pd
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
 from sklearn.feature_selection import VarianceThreshold
-from sklearn.linear_model import LogisticRegression
 from sklearn.metrics import f1_score, recall_score
 from sklearn.model_selection import PredefinedSplit, cross_val_predict
 from sklearn.naive_bayes import MultinomialNB
@@ -16,24 +15,17 @@ from sklearn.pipeline import make_pipeline
 
 from helpers.bootstrap import bootstrap_interval
 from helpers.datasets import federalist_blocks
+from scripts.lesson_code import definitions
 from scripts.recorded import record
 
+LESSON = definitions(4)
 NAMES = ["Hamilton", "Jay", "Madison"]
 THRESHOLDS = np.arange(1, 100) / 100
 Array = NDArray[Any]
 
 
-def logistic(**settings: Any) -> LogisticRegression:
-    return LogisticRegression(solver="newton-cg", tol=1e-8, **settings)
-
-
-def assign_folds(authors: pd.Series, seed: int) -> pd.Series:
-    shuffled = authors.sample(frac=1, random_state=seed)
-    return shuffled.groupby(shuffled).cumcount() % 5
-
-
 def scores(features: csr_array, truth: Array, fold: Array, **settings: Any) -> dict[str, float]:
-    guess = cross_val_predict(logistic(**settings), features, truth, cv=PredefinedSplit(fold))
+    guess = cross_val_predict(LESSON.logistic(**settings), features, truth, cv=PredefinedSplit(fold))
     recalls = recall_score(truth, guess, average=None)
     return {
         "accuracy": np.mean(guess == truth),
@@ -66,7 +58,7 @@ def tuned(features: csr_array, truth: Array, fold: Array, essay: Array) -> dict[
         test, dev = fold == turn, fold == (turn + 1) % 5
         train = ~test & ~dev
         candidates = {
-            "logistic": [logistic(C=C) for C in (0.01, 0.1, 1, 10)],
+            "logistic": [LESSON.logistic(C=C) for C in (0.01, 0.1, 1, 10)],
             "Naive Bayes": [
                 make_pipeline(VarianceThreshold(), MultinomialNB(alpha=alpha))
                 for alpha in (0.03, 0.1, 0.3, 1)
@@ -92,8 +84,8 @@ def runs() -> Iterator[dict[str, object]]:
     truth, essay = author.to_numpy(dtype=str), author.index.get_level_values("essay")
     essay_author = author.groupby("essay").first()
     for seed in range(10):
-        by_essay = assign_folds(essay_author, seed).loc[essay].to_numpy()
-        by_block = assign_folds(author, seed).loc[author.index].to_numpy()
+        by_essay = LESSON.assign_folds(essay_author, seed).loc[essay].to_numpy()
+        by_block = LESSON.assign_folds(author, seed).loc[author.index].to_numpy()
         yield {"run": "single blocks", "seed": seed, **scores(features, truth, by_block)}
         plain = scores(features, truth, by_essay) | tuned(features, truth, by_essay, essay.to_numpy())
         yield {"run": "whole essays", "seed": seed, **plain}

@@ -5,15 +5,13 @@ from collections.abc import Iterator
 import numpy as np
 from scipy import sparse
 from sklearn.feature_extraction.text import CountVectorizer
-from sklearn.linear_model import LogisticRegression
 from sklearn.model_selection import train_test_split
 
 from helpers.datasets import corpora
+from scripts.lesson_code import definitions
 from scripts.recorded import record
 
-
-def logistic(c: float) -> LogisticRegression:
-    return LogisticRegression(C=c, solver="newton-cg", tol=1e-7)
+LESSON = definitions(8, only=["logistic"])
 
 
 def runs() -> Iterator[dict[str, object]]:
@@ -32,7 +30,7 @@ def runs() -> Iterator[dict[str, object]]:
             train, _ = train_test_split(pool, train_size=n_labels, stratify=positive[pool], random_state=seed)
             for name, table in features.items():
                 used = table[:, np.flatnonzero(table[train].sum(axis=0))]
-                models = [logistic(c).fit(used[train], positive[train]) for c in [0.01, 0.1, 1]]
+                models = [LESSON.logistic(c).fit(used[train], positive[train]) for c in [0.01, 0.1, 1]]
                 on_dev = [model.score(used[dev], positive[dev]) for model in models]
                 score = models[int(np.argmax(on_dev))].score(used[test], positive[test])
                 yield {"seed": seed, "labels": n_labels, "features": name, "accuracy": score}

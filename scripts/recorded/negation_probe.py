@@ -7,31 +7,18 @@ from sklearn.feature_extraction.text import CountVectorizer
 from sklearn.model_selection import train_test_split
 
 from helpers.datasets import corpora
+from scripts.lesson_code import definitions
 from scripts.recorded import record
-from scripts.recorded.lexicon_labels import logistic
 
+LESSON = definitions(8, only=["logistic", "mark_negation", "marked_words", "up_to_four"])
 PRAISE = ["good", "great", "excellent", "wonderful", "brilliant", "beautiful", "perfect"]
 BLAME = ["bad", "awful", "terrible", "poor", "boring", "stupid", "dull"]
-
-
-def marked(text: str) -> list[str]:
-    tokens, negated = [], False
-    for token in text.split():
-        negated = negated and token not in (".", ",", ";", ":", "!", "?")
-        tokens.append("NOT_" + token if negated else token)
-        negated = negated or token in ("not", "no", "never") or token.endswith("n't")
-    return tokens
-
-
-def ngrams(text: str) -> list[str]:
-    tokens = text.split()
-    return [" ".join(tokens[at : at + n]) for n in (1, 2, 3, 4) for at in range(len(tokens) - n + 1)]
 
 
 def runs() -> Iterator[dict[str, object]]:
     snippets = corpora.sentence_polarity()
     analyzers: dict[str, Callable[[str], list[str]]] = {"words": str.split}
-    analyzers |= {"negation marked": marked, "n-grams up to 4": ngrams}
+    analyzers |= {"negation marked": LESSON.marked_words, "n-grams up to 4": LESSON.up_to_four}
     is_praise = np.isin(PRAISE + BLAME, PRAISE)
     for seed in range(5):
         rest, test = train_test_split(snippets, test_size=2000, random_state=seed)
@@ -39,7 +26,7 @@ def runs() -> Iterator[dict[str, object]]:
         for name, analyzer in analyzers.items():
             vectorizer = CountVectorizer(analyzer=analyzer, binary=True, dtype=float)
             bags, dev_bags = vectorizer.fit_transform(train["text"]), vectorizer.transform(dev["text"])
-            models = [logistic(c).fit(bags, train["label"]) for c in [0.1, 1, 10]]
+            models = [LESSON.logistic(c).fit(bags, train["label"]) for c in [0.1, 1, 10]]
             model = models[int(np.argmax([each.score(dev_bags, dev["label"]) for each in models]))]
             row = {"seed": seed, "features": name, "C": model.C}
             row["accuracy"] = model.score(vectorizer.transform(test["text"]), test["label"])

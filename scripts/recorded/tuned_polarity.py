@@ -12,21 +12,17 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 from scipy import sparse
-from sklearn.feature_extraction.text import CountVectorizer
 from sklearn.linear_model import LogisticRegression
 
 from helpers.datasets import corpora
+from scripts.lesson_code import definitions
 from scripts.recorded import record
 
+LESSON = definitions(7, only=["presence"])
 GRID = [1, 0.3, 3, 0.1, 10]  # a tie goes to the value nearest the default
 MODELS = ["Naive Bayes", "logistic", "combined"]
 Array = NDArray[Any]
 Rows = Iterator[dict[str, object]]
-
-
-def presence(corpus: pd.DataFrame, longest: int) -> sparse.csr_array:
-    vectorizer = CountVectorizer(token_pattern=r"\S+", ngram_range=(1, longest), binary=True, dtype=float)
-    return sparse.csr_array(vectorizer.fit_transform(corpus["text"]))
 
 
 def labels(corpus: pd.DataFrame) -> Array:
@@ -69,7 +65,7 @@ def shuffled(y: Array, rng: np.random.Generator) -> Array:
 
 def curves(name: str, corpus: pd.DataFrame, sizes: list[int], n_held: int) -> Rows:
     """The lesson's twenty shuffles. The last rows of each, which no size reaches, are the dev set."""
-    table, y = presence(corpus, 1), labels(corpus)
+    table, y = LESSON.presence(corpus["text"])[0], labels(corpus)
     rng = np.random.default_rng(0)
     for run in range(20):
         test, rest, dev = np.split(shuffled(y, rng), [n_held, len(y) - n_held])
@@ -109,7 +105,10 @@ def runs() -> Rows:
     reviews = corpora.movie_reviews()
     yield from curves("reviews", reviews, [50, 200, 1200], 400)
     yield from curves("sentences", corpora.sentence_polarity(), [300, 1000, 7000], 1600)
-    tables = {"words": presence(reviews, 1), "+ bigrams": presence(reviews, 2)}
+    tables = {
+        name: LESSON.presence(reviews["text"], longest)[0]
+        for name, longest in [("words", 1), ("+ bigrams", 2)]
+    }
     yield from tuned_folds(tables, labels(reviews), reviews["fold"].to_numpy())
     yield from other_folds(tables["+ bigrams"], labels(reviews))
 

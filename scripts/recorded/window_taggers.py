@@ -8,8 +8,10 @@ from sklearn.linear_model import LogisticRegression
 
 from helpers.datasets import Sentence, bangla_orders
 from helpers.spans import to_spans, to_tags
+from scripts.lesson_code import definitions
 from scripts.recorded import record
 
+LESSON = definitions(9, only=["windows"])
 SEEDS = range(1, 11)  # the lessons' own orders have seed 0
 WINDOWS = {"the token alone": [0], "two on the left": [-2, -1, 0], "two on each side": [-2, -1, 0, 1, 2]}
 SETTINGS = [
@@ -21,9 +23,7 @@ SETTINGS = [
 
 def windows(orders: Sequence[Sentence], offsets: list[int]) -> Iterator[dict[str, str]]:
     for order in orders:
-        word_at = dict(enumerate(order.tokens))
-        for t in word_at:
-            yield {f"{offset:+}": word_at.get(t + offset, "(edge)") for offset in offsets}
+        yield from LESSON.windows(order.tokens, offsets)
 
 
 def predictions(

@@ -82,7 +82,7 @@ def test_the_trellis_fits_a_laptop_with_its_widest_scores(forward):
 
 
 @pytest.mark.models(ENGLISH, MULTILINGUAL, SENTIMENT)
-def test_a_long_sentences_attention_fits_a_laptop(browser, server):
+def test_attention_fits_a_laptop_and_its_least_weight_is_not_zero(browser, server):
     with closing(LessonPage(browser, server, 22)) as lesson:
         explorer = lesson.wake("Explorer(show_head")
         explorer.get_by_label("Short text").fill(
@@ -93,6 +93,10 @@ def test_a_long_sentences_attention_fits_a_laptop(browser, server):
         whole, table = explorer.bounding_box(), explorer.locator("table").bounding_box()
         assert table["x"] + table["width"] < whole["x"] + whole["width"]
         assert whole["height"] < lesson.notebook.bounding_box()["height"]
+        weights = lesson.output("Explorer(look_from_bad")
+        weights.get_by_role("slider").press("End")
+        weights.get_by_role("checkbox").uncheck()
+        expect(weights).to_contain_text("0.0003", **SOON)
 
 
 def test_end_goes_to_where_a_slider_ends_now(browser, server):

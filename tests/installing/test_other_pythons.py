@@ -80,7 +80,8 @@ def test_the_judge_works(course):
 
 
 def test_the_labs_solutions_are_judged_right(course):
-    assert "Correct" in course.run(course.own_python, "tests/installing/judge_solutions.py")
+    said = course.run(course.own_python, "tests/installing/judge_solutions.py")
+    assert "Correct" in said and "Warning" not in said
 
 
 def test_two_lessons_run_and_their_solutions_are_judged_right(course):

@@ -199,6 +199,15 @@ def test_checks_run_in_order_even_if_no_corpus_can_be_fetched(checkout):
     assert checkout.start("test", "--no-lint") == [CLI, "pytest"]
 
 
+def test_one_lesson_is_run_again_and_then_checked(checkout):
+    (notebook := checkout.root / "notebooks" / "03_logistic.ipynb").parent.mkdir()
+    notebook.touch()
+    assert checkout.start("lesson", "3")[3:] == ["ruff", "scripts.rerun", "pytest"]
+    assert all(command.endswith(str(notebook)) for command in checkout.commands[3:])
+    with pytest.raises(SystemExit, match="Name one lesson or lab"):
+        checkout.start("lesson", "logistic")
+
+
 def test_a_quick_run_fetches_nothing_and_leaves_out_slow_tests(checkout):
     checkout.start("test", "--quick")
     assert checkout.start("test", "-x", "--quick") == ["ruff", "ruff", "mypy", "pytest"]

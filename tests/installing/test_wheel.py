@@ -35,9 +35,11 @@ from helpers import paths, spans
 from helpers.course.content import lesson_content
 from helpers.course.labs import Lab
 from publius.class_folder import write_course
+from publius.cli import main
 from publius.learners_folder import lay_out
 lay_out(pathlib.Path("lessons"))
 write_course(pathlib.Path("class"))
+main(["worksheets"])
 assert Lab("viterbi").judge("read_spans", spans.to_spans).status == "right"
 assert lesson_content(0)["quiz"]
 print(paths.DATA.relative_to(pathlib.Path.cwd()).as_posix())
@@ -68,7 +70,7 @@ def lessons(unpacked):
     data = subprocess.check_output(
         [sys.executable, "-B", "-c", LAY_OUT], cwd=unpacked, env=settings, text=True
     )
-    assert data.strip() == "helpers/bundled/data"
+    assert data.splitlines()[-1] == "helpers/bundled/data"
     return unpacked / "lessons"
 
 
@@ -84,6 +86,19 @@ def test_it_holds_the_code_the_data_and_the_lessons(unpacked):
     wanted |= {f"bundled/notebooks/{name}" for name in [*notebooks, "glossary.md"]}
     wanted |= {f"bundled/notebooks/labs/{name}" for name in [PROJECT, *(f"{lab}.ipynb" for lab in LABS)]}
     assert files(unpacked / "helpers") == wanted
+
+
+def test_it_claims_three_names_and_holds_the_whole_of_each(unpacked):
+    assert {path.parent.name for path in unpacked.glob("*/__init__.py")} == {
+        "helpers",
+        "publius",
+        "publius_checks",
+    }
+    assert all(files(unpacked / name) == files(ROOT / name) for name in ("publius", "publius_checks"))
+
+
+def test_its_own_code_prints_worksheets(lessons, unpacked):
+    assert "<section>" in (unpacked / "build/worksheets/worksheets-1.html").read_text(encoding="utf-8")
 
 
 def test_it_holds_nothing_that_a_learner_left_behind(unpacked):

@@ -28,7 +28,7 @@ def claims(path):
 
 
 def quoted(path):
-    return _names(path).get("QUOTED", {})
+    return _names(path).get("QUOTED", [])
 
 
 def other_answers(path):

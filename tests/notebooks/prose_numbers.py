@@ -1,6 +1,6 @@
 """Each decimal in a notebook's prose must come from a cell beside it, or repeat one that did, or be pinned.
 
-QUOTED, in claims/NN.py, pins a phrase to the expression that gives its decimals in the lesson's kernel.
+QUOTED, in claims/NN.py, pins decimals to the expression that gives them in the lesson's kernel.
 `python tests/notebooks/prose_numbers.py NOTEBOOK ...` lists the changes of a last digit that would go unseen.
 """
 
@@ -8,8 +8,10 @@ import io
 import re
 import sys
 import tokenize
+from collections import Counter
 from decimal import Decimal
 from functools import cache
+from itertools import chain
 from pathlib import Path
 
 import numpy as np
@@ -67,12 +69,20 @@ def _judged(prose, near):
     return [(written, _is_rounding(written, unit, near)) for written, unit in DECIMAL.findall(prose)]
 
 
+def _demanded(decimals):
+    """How often the prose must hold each. "0.66×2" guards both places where it says 0.66."""
+    demanded = Counter()
+    for written, times in re.findall(r"([\d,.]+)%?(?:×(\d+))?", decimals):
+        demanded[written] += int(times or 1)
+    return demanded
+
+
 def _faults(found, published, pins):
-    whole = "\n".join(prose for prose, _ in found)
     judged = [decimal for passage in found for decimal in _judged(*passage)]
-    supported = {*published, *(written for written, is_near in judged if is_near)}
-    supported |= {written for phrase in pins for written, _ in DECIMAL.findall(phrase)}
-    lost = [f"not there exactly once: {phrase}" for phrase in pins if whole.count(phrase) != 1]
+    pinned = [_demanded(decimals) for decimals, _ in pins]
+    supported = {*published, *(written for written, is_near in judged if is_near), *chain(*pinned)}
+    said = Counter(written for written, _ in judged)
+    lost = [f"pinned, and not there so often: {dict(each - said)}" for each in pinned if each - said]
     return [written for written, _ in judged if written not in supported] + lost
 
 
@@ -98,11 +108,11 @@ def unseen_changes(notebook, content, pins):
 
 
 def check_pins(path, namespace):
-    """In the lesson's kernel, each pinned phrase's decimals are its expression's, in order and unsigned."""
-    for phrase, expression in quoted(path).items():
+    """In the lesson's kernel, each pin's decimals are its expression's, in order and unsigned."""
+    for decimals, expression in quoted(path):
         values = np.abs(np.ravel(eval(expression, dict(namespace))))
-        pairs = zip(DECIMAL.findall(phrase), values, strict=True)
-        assert all(_is_rounding(*decimal, [value]) for decimal, value in pairs), f"{phrase}: {values}"
+        pairs = zip(DECIMAL.findall(decimals), values, strict=True)
+        assert all(_is_rounding(*decimal, [value]) for decimal, value in pairs), f"{decimals}: {values}"
 
 
 if __name__ == "__main__":

@@ -1,5 +1,6 @@
 """Plant a fault in a copy of a lesson, and see the lesson's tests catch it."""
 
+import re
 import shutil
 import subprocess
 import sys
@@ -57,6 +58,24 @@ def test_running_the_lesson_catches(name, sound, faulty, where, tmp_path):
     assert f"FAILED {name}{where}" in run.stdout and " passed" in run.stdout
 
 
-def test_the_prose_check_catches_a_wrong_number(tmp_path):
-    notebook = read(spoiled(VITERBI, "wins by 5.6 to 1.8", "wins by 5.7 to 1.8", tmp_path))
+def test_the_prose_check_catches_a_wrong_number():
+    notebook = read(NOTEBOOKS / VITERBI)
+    cell = next(cell for cell in notebook.cells if cell.cell_type == "markdown" and "5.6" in cell.source)
+    cell.source = cell.source.replace("5.6", "5.7", 1)
     assert unsupported_decimals(notebook, lesson_content(10), quoted(NOTEBOOKS / VITERBI)) == ["5.7"]
+
+
+@pytest.mark.parametrize("path", sorted(NOTEBOOKS.glob("*.ipynb")), ids=lambda path: path.stem)
+def test_the_prose_check_minds_no_rewording(path):
+    notebook = read(path)
+    for cell in notebook.cells:
+        if cell.cell_type == "markdown":  # every word goes, but for the units of a percentage
+            cell.source = re.sub(r"\b(?!points?\b|percentage\b)[A-Za-z]+\b", "word", cell.source)
+    assert unsupported_decimals(notebook, lesson_content(int(path.name[:2])), quoted(path)) == []
+
+
+def test_naming_a_notebook_brings_in_its_other_rules_and_no_others():
+    command = [sys.executable, "-m", "pytest", "--collect-only", "--quiet", NOTEBOOKS / VITERBI]
+    listed = subprocess.check_output(command, cwd=ROOT, text=True)
+    assert f"{VITERBI}::claims" in listed and "prose_was_computed[10_viterbi]" in listed
+    assert set(re.findall(r"\[(\w+)", listed)) == {"10_viterbi"}

@@ -12,6 +12,7 @@ from helpers import visuals
 from helpers.datasets import corpora
 from helpers.paths import NOTEBOOKS
 from helpers.visuals.markup import Html
+from publius import cli
 from publius.book import frames
 from publius.book.links import broken_links
 from publius.book.site import BookError, build, make_films
@@ -111,3 +112,12 @@ def test_too_many_views_thin_the_sliders_but_keep_their_ends_and_their_start(mon
     made, views = unpacked(visuals.Explorer(lambda x, y: visuals.note(f"{x} {y}"), **sliders))
     assert made["controls"][0]["names"] == ["0", "41", "66", "99"] and made["is_thinned"]
     assert len(views) == 16 and repr(Html(views["1,3"])) == "41 3"
+
+
+def test_the_command_replaces_no_folder_but_an_earlier_book(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (mine := tmp_path / "build" / "book" / "chapter.txt").parent.mkdir(parents=True)
+    mine.write_text("mine")
+    with pytest.raises(SystemExit, match="something other than the book"):
+        cli.main(["book", "--stills"])
+    assert mine.read_text() == "mine"

@@ -124,7 +124,7 @@ def test_tokens_stay_as_they_were_cut(predict, name, content, out):
     [
         ("survey.joblib", "a.csv", SURVEY, ["-o", "./a.csv"], "never overwritten"),
         ("survey.joblib", "a.csv", SURVEY, ["-o", "a.pdf"], r"end it in \.csv"),
-        ("survey.joblib", "a.csv", "id,Liked,text\n1,a,b", [], "--text 'Disliked' fits no one column"),
+        ("survey.joblib", "a.csv", "id,Liked,text\n1,a,b", [], '--text "Disliked" fits no one column'),
         ("bare.joblib", "a.csv", SURVEY, [], r"'Liked', 'Disliked'.*--text \"\.\.\.\".*--text 0"),
         ("bare.joblib", "a.csv", "", [], "is empty"),
         ("bare.joblib", "a.docx", "a", [], "unknown format"),

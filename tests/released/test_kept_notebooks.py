@@ -1,38 +1,110 @@
-"""A notebook that a learner kept from commit feaa95a still runs, and its solutions still pass.
+"""Notebooks that learners kept from earlier editions lose nothing in an upgrade, and run after it.
 
-lessons/ holds the code cells and the folded solutions of that commit's notebooks. Never edit it.
+first_edition/ holds the code cells and the folded solutions of commit feaa95a, and second_edition/ those of
+b47183c, with its solved labs. Never edit them.
 """
 
-import ast
 import json
 import re
 from pathlib import Path
 
 import nbformat
 import pytest
+from lesson_rules import CHECK_CALL, read, solutions
 from nbclient import NotebookClient
+from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook, new_output
 from needs import required
 
+from helpers import pretrained
+from helpers.course.moved_imports import with_current_imports
 from helpers.datasets import corpora
+from helpers.paths import LABS, NOTEBOOKS
+from publius import cli
+from publius.lesson_needs import required_corpora, required_models
 
-KEPT = sorted(Path(__file__).parent.glob("lessons/*.json"))
+EDITIONS = {
+    edition: {
+        path.stem: json.loads(path.read_bytes())
+        for path in sorted((Path(__file__).parent / edition).iterdir())
+    }
+    for edition in ("first_edition", "second_edition")
+}
+IMPORTS = re.compile(r"(?m)^from helpers.* import .*\n?")
 
 
-def test_every_lesson_of_that_commit_is_here():
-    assert [int(path.name[:2]) for path in KEPT] == list(range(22))
+def place_of(name):
+    return Path("labs" if name in LABS else "", f"{name}.ipynb")
+
+
+def worked(kept):
+    """With each exercise answered, a note and an output beside each cell, and a quiz's answers."""
+    cells = []
+    for code in kept["cells"]:
+        if (call := CHECK_CALL.search(code)) and call[1] in kept["solutions"]:
+            code = f"{kept['solutions'][call[1]]}\n{code[call.start() :]}"
+        saved = {"outputs": [new_output("stream", text="যা ছিল")], "metadata": {"publius_answers": {"1": "b"}}}
+        cells += [new_markdown_cell("from helpers.datasets import orders"), new_code_cell(code, **saved)]
+    return new_notebook(cells=cells)
+
+
+@pytest.fixture(scope="module")
+def folders(tmp_path_factory):
+    """For each edition, a learner's folder after `publius copy`, and each notebook as it was before."""
+    found = {}
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("JUPYTER_DATA_DIR", str(tmp_path_factory.mktemp("jupyter")))
+        for edition, notebooks in EDITIONS.items():
+            ((folder := tmp_path_factory.mktemp(edition)) / "labs").mkdir()
+            for name, kept in notebooks.items():
+                nbformat.write(worked(kept), folder / place_of(name))
+            found[edition] = folder, {name: (folder / place_of(name)).read_bytes() for name in notebooks}
+            cli.main(["copy", str(folder)])
+    return found
+
+
+@pytest.mark.parametrize(("edition", "name"), [(each, name) for each in EDITIONS for name in EDITIONS[each]])
+def test_nothing_changes_but_imports_and_the_file_is_kept_as_it_was(edition, name, folders):
+    folder, before = folders[edition]
+    path = folder / place_of(name)
+    old, new = (json.loads(content) for content in (before[name], path.read_bytes()))
+    if old != new:
+        assert path.with_suffix(".before-upgrade.ipynb").read_bytes() == before[name]
+    for cell in old["cells"] + new["cells"]:
+        if cell["cell_type"] == "code":
+            cell["source"] = IMPORTS.sub("", "".join(cell["source"]))
+    assert old == new
+
+
+def is_todays_code(name, kept):
+    """Then nbval runs it already. The same names may be imported in another order, or on fewer lines."""
+
+    def essence(cells):
+        lines = [line.split(None, 3) for cell in cells for line in IMPORTS.findall(cell)]
+        imported = {(module, each) for _, module, _, names in lines for each in names.strip().split(", ")}
+        return imported, [IMPORTS.sub("", cell) for cell in cells]
+
+    today = read(NOTEBOOKS / place_of(name))
+    cells = [cell.source for cell in today.cells if cell.cell_type == "code"]
+    return essence(with_current_imports(kept["cells"])) == essence(cells) and kept["solutions"] == solutions(
+        today
+    )
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("path", KEPT, ids=lambda path: path.stem)
-def test_it_runs_and_its_solutions_pass(path, tmp_path):
-    kept = json.loads(path.read_text(encoding="utf-8"))
-    needs = re.search(r"corpora\.require\((.*?)\)", kept["cells"][0], re.DOTALL)
-    absent = corpora.missing(ast.literal_eval(f"[{needs[1]}]")) if needs else []
-    required(f"{absent}: run `publius data`", not absent)
-    solved = [
-        f"{code}\n_verdict = lesson.exercises[{name!r}].judge({name})\n"
-        "assert _verdict.status == 'right', _verdict.message"
-        for name, code in kept["solutions"].items()
-    ]
-    notebook = nbformat.v4.new_notebook(cells=list(map(nbformat.v4.new_code_cell, kept["cells"] + solved)))
+@pytest.mark.parametrize(
+    ("edition", "name"),
+    [
+        (each, name)
+        for each in EDITIONS
+        for name, kept in EDITIONS[each].items()
+        if not is_todays_code(name, kept)
+    ],
+)
+def test_it_runs_and_its_answers_are_still_right(edition, name, folders, tmp_path):
+    notebook = read(folders[edition][0] / place_of(name))
+    absent = corpora.missing(required_corpora(notebook)) + pretrained.missing(required_models(notebook))
+    required(f"{absent}: run `publius data --models`", not absent)
     NotebookClient(notebook, kernel_name="python3").execute(cwd=tmp_path)
+    checks = [cell for cell in notebook.cells if re.search(r"(?m)^(lesson|lab)\.check\(", cell.source)]
+    verdicts = [cell.outputs[-1].data["text/plain"] for cell in checks]
+    assert verdicts and [verdict for verdict in verdicts if not verdict.startswith("✓")] == []

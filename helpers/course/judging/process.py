@@ -26,6 +26,7 @@ from helpers.course.judging.worker import LOADING_SECONDS, Outcome, Request
 
 MOST_BYTES = 1_500_000_000
 _MOST_SLOWDOWN = 5
+_BUSY_BELOW = 0.7  # an answer that had less of a core than this was waiting for the machine
 _FRAME = re.compile(r'File "(.*)", line (\d+) in (.*)')
 _SETTINGS = {"OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1", "PYTHONHASHSEED": "0", "MPLBACKEND": "agg"}
 
@@ -148,7 +149,7 @@ def run_apart(
         try:
             worker = _live_worker()
             outcome = worker.run(parcel, drive, arguments, seconds)
-            if outcome.ending == "too slow" and worker.share_of_core < 0.7:  # the machine is busy
+            if outcome.ending == "too slow" and worker.share_of_core < _BUSY_BELOW:
                 longer = seconds / max(worker.share_of_core, 1 / _MOST_SLOWDOWN)
                 outcome = _live_worker().run(parcel, drive, arguments, longer)
             return outcome

@@ -19,6 +19,7 @@ from helpers.course.judging.verdicts import NOT_ATTEMPTED, Verdict
 from helpers.course.judging.worker import Outcome, call
 
 _PATIENCE = 10  # all the cases together may take this many times the limit for one
+_ALIKE = 0.7  # the share of the cases on which a known mistake must behave as the answer does
 
 
 class Case:
@@ -66,18 +67,26 @@ class Task:
         trials = self.try_cases(parcel, seed)
         failed = next((trial for trial in trials if trial.fault is not None), None)
         if failed is None:
-            return Verdict("right", f"Correct, on all {len(trials)} cases.")
+            return Verdict("right", self.praise(len(trials)))
         if failed.outcome.ending == "blank":
             return NOT_ATTEMPTED
-        advice = self.likely_mistake(trials) or failed.fault or "Work the case below on paper, and compare."
-        lines = [f"Not yet. {advice}", f"The smallest input that failed: {failed.case.about}".strip()]
+        advice, *evidence = self.explain(failed, self.likely_mistake(trials), parcel)
+        return Verdict("wrong", "\n".join([f"Not yet. {advice}".strip(), *evidence]))
+
+    def praise(self, n_cases: int) -> str:
+        return f"Correct, on all {n_cases} cases."
+
+    def explain(self, failed: Trial, mistake: str, parcel: Parcel) -> list[str]:
+        """A line of advice, and then the evidence."""
+        lines = [mistake or failed.fault or "Work the case below on paper, and compare."]
+        lines += [f"The smallest input that failed: {failed.case.about}".strip()]
         lines += [wording.as_assignments(failed.case.arguments), ""]
         lines += [wording.labelled("Expected   ", failed.expected)]
         is_too_long = lines[-1].endswith(wording.CUT_SHORT)
         lines += wording.what_happened(failed.outcome, parcel)
         if is_too_long and failed.outcome.ending == "returned" and not self.fault:
             lines.append(wording.first_difference(failed.outcome.value, failed.expected, self.tolerance))
-        return Verdict("wrong", "\n".join(lines))
+        return lines
 
     def try_cases(self, parcel: Parcel, seed: int) -> list[Trial]:
         """Run the cases, smallest first. Those after a failure help to tell one mistake from another."""
@@ -106,7 +115,7 @@ class Task:
                 on_failures = sum(trial.fault is not None for trial in agreeing) / len(failed)
                 likeness[advice] = max(likeness.get(advice, 0), min(on_failures, len(agreeing) / len(trials)))
         best = max(likeness, key=likeness.__getitem__, default="")
-        return best if best and likeness[best] >= 0.7 else ""
+        return best if best and likeness[best] >= _ALIKE else ""
 
     def _result(self, function: Callable[..., Any], case: Case) -> Any:
         """What a function of the course's own gives. That is safe to run here."""

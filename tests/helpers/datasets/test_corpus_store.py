@@ -24,7 +24,7 @@ from helpers.datasets.corpora import CorpusError, missing, require
 from publius import cli, corpus_sources
 
 FILES = {"README": b"made up", "pos/one.txt": b"a fine film"}
-SIZE = sum(map(len, FILES.values()))
+DIGEST = sha256(b"".join(FILES.values())).hexdigest()
 posix_only = pytest.mark.skipif(os.name != "posix", reason="uses POSIX permissions or scripts")
 
 
@@ -46,7 +46,7 @@ def home(tmp_path, monkeypatch):
     home = tmp_path / "nltk data"
     home.mkdir(mode=0o700)
     monkeypatch.setattr(nltk.data, "path", [str(home)])
-    entry = {"credit": "nobody", "terms": "any use", "megabytes": 0.1, "bytes": SIZE}
+    entry = {"credit": "nobody", "terms": "any use", "megabytes": 0.1, "sha256": DIGEST}
     for module in (corpus_store, corpus_sources):
         monkeypatch.setattr(module, "CORPORA", {"tiny": entry})
     monkeypatch.setenv("PATH", str(tmp_path / "bin"))
@@ -182,7 +182,7 @@ def test_what_a_killed_fetch_left_is_cleared(serve, home):
 
 def test_a_download_of_the_wrong_size_is_refused(serve, home):
     serve({"README": b"short"})
-    with pytest.raises(CorpusError, match=f"wrong size: 5 bytes unpacked, not {SIZE}"):
+    with pytest.raises(CorpusError, match="download of tiny is damaged"):
         require("tiny")
     assert contents(home) == ["corpora"]
 
@@ -191,11 +191,11 @@ def test_a_download_of_the_wrong_size_is_refused(serve, home):
 def test_a_copy_of_the_wrong_size_is_reported_and_replaced(damaged, home, request, capsys):
     (home / "corpora").mkdir()
     (home / "corpora/tiny.zip").write_bytes(damaged)
-    with pytest.raises(CorpusError, match=r"tiny\.zip has the wrong size"):
+    with pytest.raises(CorpusError, match=r"tiny\.zip is damaged"):
         require("tiny")
     request.getfixturevalue("serve")()
     require("tiny")
-    assert "tiny.zip has the wrong size" in capsys.readouterr().out
+    assert "tiny.zip is damaged" in capsys.readouterr().out
     assert corpus_store.read("tiny") == FILES
 
 
@@ -263,3 +263,13 @@ def test_a_server_that_says_no_is_not_called_silent(status, words, monkeypatch):
     monkeypatch.setattr(corpus_store, "urlopen", Mock(side_effect=refusal))
     with pytest.raises(corpus_store.CorpusError, match=words):
         corpus_store.fetch_from_nltk(["tiny"])
+
+
+def test_a_copy_of_the_right_size_with_one_letter_changed_is_missing(home):
+    (home / "corpora").mkdir()
+    for name, files in {"tiny.zip": FILES, "other.zip": FILES | {"README": b"made op"}}.items():
+        (home / "corpora" / name).write_bytes(zipped(files))
+    assert missing(["tiny"]) == []
+    os.utime(home / "corpora" / "other.zip", (1, 1))
+    (home / "corpora" / "other.zip").replace(home / "corpora" / "tiny.zip")
+    assert missing(["tiny"]) == ["tiny"]

@@ -110,7 +110,7 @@ def test_text_is_nfc_and_tokenises_back(everything):
 @pytest.mark.parametrize(
     ("phrase", "taggings"),
     [
-        ("ঢাকায়", {"B-DIST"}),
+        ("ঢাকায়", {"B-DIST", "I-DIST"}),  # the second in Old Dhaka
         ("টাঙ্গাইল শাড়ি", {"B-PROD I-PROD", "I-PROD I-PROD"}),
         ("টাঙ্গাইল থেকে", {"B-DIST O"}),
         ("বগুড়ার দই", {"B-PROD I-PROD"}),

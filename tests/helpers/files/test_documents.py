@@ -115,7 +115,7 @@ def test_unclear_columns_are_listed_and_can_be_named(saved):
         read_documents(path)
     with pytest.raises(ValueError, match=r"label column is unclear.*label="):
         read_documents(path, text="Trama")
-    with pytest.raises(ValueError, match="label='Stelle' fits no"):
+    with pytest.raises(ValueError, match='label="Stelle" fits no'):
         read_documents(path, text="Trama", label="Stelle")
     assert rows_of(read_documents(path, text=" trama", label="VOTO"))[0] == ["Due amici", "3"]
     assert rows_of(read_documents(path, text="Trama", label=False))[0] == ["Due amici", None]

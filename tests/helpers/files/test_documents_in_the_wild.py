@@ -36,7 +36,7 @@ def cautions(table):
 
 def test_labels_that_may_mean_none(read, tmp_path):
     content = "text,label\nNA,a\nb,NA\nc,?"
-    assert "unlabelled=['NA', '?']" in cautions(read(content))
+    assert 'unlabelled=["NA", "?"]' in cautions(read(content))
     with pytest.warns(UserWarning, match="may mean no label"):
         read_documents(tmp_path / "a.csv")
     assert pairs(read(content, unlabelled=["na", "?"])) == [("NA", "a"), ("b", None), ("c", None)]
@@ -145,7 +145,7 @@ def test_several_text_columns_and_rows_with_none(read):
         ["8", "a", ""],
         ["9", "", "y"],
     ]
-    with pytest.raises(ValueError, match="'Hated' fits no one column"):
+    with pytest.raises(ValueError, match='"Hated" fits no one column'):
         read(content, text=["Liked", "Hated"])
 
 
@@ -172,7 +172,7 @@ def test_a_group_column(read):
     content = "text,label,Customer\na,x,Ada\nb,y,ada \nc,x,\nC,y,\nd,x,\na,x,Eve"
     assert list(read(content).documents["group"]) == [0, 1, 2, 2, 3, 0]
     assert list(read(content, group="customer").documents["group"]) == [0, 0, 1, 1, 2, 3]
-    with pytest.raises(ValueError, match=r"group='client' fits no one column.*'Customer'"):
+    with pytest.raises(ValueError, match=r'group="client" fits no one column.*Customer'):
         read(content, group="client")
 
 

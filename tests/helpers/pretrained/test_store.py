@@ -106,6 +106,9 @@ def test_a_hub_that_is_busy_at_every_first_request_is_asked_again(hub):
         return (429, "") if asked[request] % 2 else None
 
     hub.objection = objection
+    # This is why we choose the files ourselves: the client's call for a whole model gives up at once.
+    assert "429" in hub.run("import huggingface_hub as hub; hub.snapshot_download('class/tiny')").stderr
+    asked.clear()
     run = hub.run("require('class/tiny'); print(missing(['class/tiny']))")
     assert run.stdout.endswith("[]\n"), run.stderr
 

@@ -8,14 +8,17 @@ import torch
 
 from helpers.datasets import Sentence, bangla_orders
 from helpers.spans import invalid_positions, to_spans
-from helpers.tagger import seeded, train_tagger
+from helpers.tagger import scaled, seeded, train_tagger
 from helpers.trellis import ranked_paths
 
 TRAIN = [Sentence(["Ada", "a", "San", "Marino"], ["B-PER", "O", "B-LOC", "I-LOC"])]
 
 
+@pytest.mark.parametrize("is_doubtful", [False, True])
 @pytest.mark.parametrize(("head", "scheme"), list(product(["crf", "softmax"], ["BIO", "BIOES"])))
-def test_confidences_and_marginals_equal_enumeration(head, scheme):
+def test_confidences_and_marginals_equal_enumeration(head, scheme, is_doubtful, monkeypatch):
+    if is_doubtful:  # every sentence is then redone in log space
+        monkeypatch.setattr(scaled, "NEGLIGIBLE", -1)
     tagger = train_tagger(TRAIN, TRAIN, head=head, scheme=scheme, constrained=False, epochs=1, hidden_size=4)
     lengths = set()
     for seed in range(12):

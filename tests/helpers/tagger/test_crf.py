@@ -14,7 +14,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from helpers.spans import invalid_positions, tag_set
-from helpers.tagger import CRF, allowed_moves, log_space
+from helpers.tagger import CRF, allowed_moves, log_space, plain_crf
 
 pytestmark = pytest.mark.filterwarnings("error")
 
@@ -140,10 +140,8 @@ def test_long_sentences_equal_the_reference(size, penalty):
     close(loss, expected)
     close(gradients(loss, crf, emissions), gradients(expected, crf, emissions), 1e-7)
     close(crf.marginals(emissions, mask), log_space.marginals(scores, mask, crf.transitions))
-    paths = log_space.viterbi(scores, mask, crf.transitions)[1]
-    assert crf.decode(emissions, mask) == [
-        path[real].tolist() for path, real in zip(paths, mask, strict=True)
-    ]
+    expected = plain_crf.viterbi(emissions, mask, crf.transitions, crf.start, crf.end)
+    assert crf.decode(emissions, mask) == expected
 
 
 @pytest.mark.parametrize("penalty", [-inf, -1e4])

@@ -40,10 +40,11 @@ def test_a_loaded_tagger_is_the_saved_one(tmp_path, train, options):
     assert loaded.history.equals(tagger.history) and loaded.settings == tagger.settings
 
 
-def test_the_tagger_saved_in_format_1_still_gives_its_answers():
-    expected = json.loads((FIXTURES / "format_1.json").read_text(encoding="utf-8"))
+@pytest.mark.parametrize("version", [1, 2])
+def test_a_tagger_saved_by_a_release_still_gives_its_answers(version):
+    expected = json.loads((FIXTURES / f"format_{version}.json").read_text(encoding="utf-8"))
     sentence = Sentence(expected["tokens"], expected["tags"], list(map(tuple, expected["features"])))
-    tagger = load_tagger(FIXTURES / "format_1.tagger")
+    tagger = load_tagger(FIXTURES / f"format_{version}.tagger")
     assert tagger.predict([sentence]) == [sentence.tags]
     np.testing.assert_allclose(tagger.emissions(sentence), expected["emissions"], atol=1e-4)
 

@@ -1,13 +1,11 @@
 """Lesson 1: the facts that the prose gives in words, and other right answers."""
 
-QUOTED = {
-    "(3.34 against 0.18)": "usual.loc[['Hamilton', 'Madison'], 'upon']",
-    "Above 1.76, say": "threshold",
-    "at 0.91 and 1.00, are a hair's breadth from Hamilton's lowest, 1.01": (
-        "[*rates.loc[[50, 54], 'upon'], rates.loc[author == 'Hamilton', 'upon'].min()]"
-    ),
-    "Madison's rate of 0.31": "usual.loc['Madison', 'whilst']",
-}
+QUOTED = [
+    ("3.34 0.18", "usual.loc[['Hamilton', 'Madison'], 'upon']"),
+    ("1.76", "threshold"),
+    ("0.91 1.00 1.01", "[*rates.loc[[50, 54], 'upon'], rates.loc[author == 'Hamilton', 'upon'].min()]"),
+    ("0.31", "usual.loc['Madison', 'whilst']"),
+]
 
 OTHER_ANSWERS = {
     "attic_essay": ["attic_essay = [1.25, 'madison']"],

@@ -1,13 +1,13 @@
 """Lesson 2: the verdicts that the prose gives in words, and the changes that it invites."""
 
-QUOTED = {
-    "climbs to 0.98": "posterior(share, 3 * ['prize'])['spam']",
-    "a likelihood of 0.01, how": "1e-200 ** (1 / 100)",
-    "A mild 0.70 is blown up to 0.99": "0.7, overcounted(0.7, 5)",
-    "moves from 2.7 to 3.1": "verdict[55], log_odds(disputed, markers, alpha=0.001)[55]",
-    "that is 0.93 for Hamilton and 0.83 for Madison": "1 - dilution['their share']",
-    "\\lambda_H) = -0.12": "np.diff(np.log(1 - dilution['their share']))",
-}
+QUOTED = [
+    ("0.98", "posterior(share, 3 * ['prize'])['spam']"),
+    ("0.01", "1e-200 ** (1 / 100)"),
+    ("0.70 0.99", "0.7, overcounted(0.7, 5)"),
+    ("2.7×4 3.1", "verdict[55], log_odds(disputed, markers, alpha=0.001)[55]"),
+    ("0.93 0.83", "1 - dilution['their share']"),
+    ("0.12", "np.diff(np.log(1 - dilution['their share']))"),
+]
 
 OTHER_ANSWERS = {
     "winner": ["winner = 0.57"],

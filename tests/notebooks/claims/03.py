@@ -2,21 +2,17 @@
 
 import numpy as np
 
-QUOTED = {
-    "2.9 squared is 8.41, and 3.1 squared is 9.61": "2.9, 2.9 ** 2, 3.1, 3.1 ** 2",
-    "a rise of 1.2 over a distance of 0.2": "3.1 ** 2 - 2.9 ** 2, 3.1 - 2.9",
-    "at about −0.4": "weight_of_e",
-    "with an accuracy of 0.86": "tuned.loc['counts', 'accuracy']",
-    "of 0.87 sounds good until you see the baseline, 0.86": "test_accuracy, test_baseline",
-    "are 0.89 against 0.80": "runs[['test accuracy', 'baseline']].mean()",
-    "*noioso* has −2.5": "made_up['noioso']",
-    "is 0.12, which leaves 0.88 for the right answer, and the loss is 0.13": (
-        "sigmoid(-2), sigmoid(2), np.log(sigmoid(2))"
-    ),
-    "The errors are −0.5 and 0.5, so the slopes are −0.25, 0 and 0.5": (
-        "[-0.5, 0.5, *gradient(np.array([[1, 0], [0, 2]]), [1, 0], np.zeros(2), 0)[0]]"
-    ),
-}
+QUOTED = [
+    ("2.9 8.41 3.1 9.61", "2.9, 2.9 ** 2, 3.1, 3.1 ** 2"),
+    ("1.2 0.2", "3.1 ** 2 - 2.9 ** 2, 3.1 - 2.9"),
+    ("0.4", "weight_of_e"),
+    ("0.86×2", "tuned.loc['counts', 'accuracy']"),
+    ("0.87 0.86", "test_accuracy, test_baseline"),
+    ("0.89×2 0.80", "runs[['test accuracy', 'baseline']].mean()"),
+    ("2.5", "made_up['noioso']"),
+    ("0.12 0.88 0.13", "sigmoid(-2), sigmoid(2), np.log(sigmoid(2))"),
+    ("0.5 0.5 0.25 0.5", "[-0.5, 0.5, *gradient(np.array([[1, 0], [0, 2]]), [1, 0], np.zeros(2), 0)[0]]"),
+]
 
 OTHER_ANSWERS = {
     "safe_softmax": [

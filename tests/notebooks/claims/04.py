@@ -2,19 +2,17 @@
 
 import numpy as np
 
-QUOTED = {
-    "score is at least 0.5": "(scores[flagged].min() + scores[~flagged].max()) / 2",
-    "Precision is 0.6 and recall 0.75": "precision_and_recall(his, flagged)",
-    "precision 1 and recall 0.1:": "1 - 9 / 10",
-    "from threshold 0.75 to 0.85": "scores[2], scores[1]",
-    "An accuracy of 0.84 from 200 words, against a baseline of 0.70": (
-        "(guess == truth).mean(), (truth == 'Hamilton').mean()"
-    ),
-    "It jumps from 0.72 to 0.82": "macro_f1(truth, guess), macro_f1(truth, leaky_guess)",
-    "the lowest score of all, 0.71": "runs['macro F1'].min()",
-    "every threshold from 0.01 to 0.99": "thresholds[[0, -1]]",
-    "Precision is 0.2, recall 0.8, F1 0.32": "80 / 400, 80 / 100, f1(80 / 400, 80 / 100)",
-}
+QUOTED = [
+    ("0.5×5", "(scores[flagged].min() + scores[~flagged].max()) / 2"),
+    ("0.6 0.75", "precision_and_recall(his, flagged)"),
+    ("0.1", "1 - 9 / 10"),
+    ("0.75 0.85", "scores[2], scores[1]"),
+    ("0.84 0.70", "(guess == truth).mean(), (truth == 'Hamilton').mean()"),
+    ("0.72 0.82", "macro_f1(truth, guess), macro_f1(truth, leaky_guess)"),
+    ("0.71", "runs['macro F1'].min()"),
+    ("0.01 0.99", "thresholds[[0, -1]]"),
+    ("0.2 0.8 0.32", "80 / 400, 80 / 100, f1(80 / 400, 80 / 100)"),
+]
 
 OTHER_ANSWERS = {
     "macro_from_matrix": [

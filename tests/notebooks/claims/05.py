@@ -1,17 +1,17 @@
 """Lesson 5: the rankings that survive equal tuning, and the leak."""
 
-QUOTED = {
-    "It rises, from 81.50 to 82.90": "on_counts, at_defaults.loc['presence', 'Naive Bayes']",
-    "from 80.05 to 85.90": "at_defaults.loc['TF-IDF', 'logistic'], tuned.loc['TF-IDF', 'logistic']",
-    "| Ours, tuned | 83.50 | 87.15 | 85.80 |": "tuned.loc['presence']",
-    "a bias of −1.32": "biases['logistic']",
-    "on counts scored 81.50%": "on_counts",
-    "far ahead, 88.6 against 65.5": "curves['add-one', 30]",
-    "goes on rising to 95.0": "curves['add-one', sizes[-1]]['multinomial']",
-    "tuned, it ends at 87.5": "curves['tuned', sizes[-1]]['Bernoulli']",
-    "a weight of +0.5 and *dull* of −1.5": "0.5, 1.5",
-    "the scores +2 and +0.4, and a negative review the score +0.5": "0.4, 0.5",
-}
+QUOTED = [
+    ("81.50 82.90", "on_counts, at_defaults.loc['presence', 'Naive Bayes']"),
+    ("80.05 85.90", "at_defaults.loc['TF-IDF', 'logistic'], tuned.loc['TF-IDF', 'logistic']"),
+    ("83.50 87.15 85.80", "tuned.loc['presence']"),
+    ("1.32", "biases['logistic']"),
+    ("81.50%", "on_counts"),
+    ("88.6 65.5", "curves['add-one', 30]"),
+    ("95.0×2", "curves['add-one', sizes[-1]]['multinomial']"),
+    ("87.5", "curves['tuned', sizes[-1]]['Bernoulli']"),
+    ("0.5×4 1.5", "0.5, 1.5"),
+    ("0.4 0.5", "0.4, 0.5"),
+]
 
 OTHER_ANSWERS = {
     "vocabulary_of": [

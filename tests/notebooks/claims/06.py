@@ -1,12 +1,10 @@
 """Lesson 6: fastText's live runs, the recorded repeats, and other right answers."""
 
-QUOTED = {
-    "from 0.802 to 0.848": "by_features['dev accuracy'][['words', 'words + bigrams']]",
-    "0.869 against 0.860. Three reach 0.913": (
-        "by_analyzer.max()[['characters, up to 2', 'whole words', 'characters, up to 3']]"
-    ),
-    "Three words give 0.89, and ten give 0.98": "by_size[[3, 10]]",
-}
+QUOTED = [
+    ("0.802 0.848", "by_features['dev accuracy'][['words', 'words + bigrams']]"),
+    ("0.869 0.860 0.913", "by_analyzer.max()[['characters, up to 2', 'whole words', 'characters, up to 3']]"),
+    ("0.89 0.98", "by_size[[3, 10]]"),
+]
 
 OTHER_ANSWERS = {
     "word_ngrams": [

@@ -2,12 +2,10 @@
 
 import numpy as np
 
-QUOTED = {
-    "should stay at 0.664": "joint.loc['says bad', 'neg'] / joint.loc['says bad'].sum()",
-    "at 78.9, is no better than plain Naive Bayes, at 78.8": (
-        "sentence_scores['combined'], sentence_scores['Naive Bayes']"
-    ),
-}
+QUOTED = [
+    ("0.664×2", "joint.loc['says bad', 'neg'] / joint.loc['says bad'].sum()"),
+    ("78.9 78.8", "sentence_scores['combined'], sentence_scores['Naive Bayes']"),
+]
 
 OTHER_ANSWERS = {
     "calibration_error": [

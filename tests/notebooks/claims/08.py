@@ -2,24 +2,20 @@
 
 import numpy as np
 
-QUOTED = {
-    "gets 0.65, against a baseline of 0.55, and its surest quarter gets 0.84, against 0.70": (
-        "halves.loc['test'].iloc[1:]"
-    ),
-    "looks far better, at 0.77": "halves.loc['dev', 'accuracy']",
-    "get 0.72 against a baseline of 0.58, and their surest quarter gets 0.95 against 0.66": (
-        "on_test.loc['vectors'].iloc[1:]"
-    ),
-    "lead by 0.74 to 0.66 in the test half, and trail by 0.71 to 0.78": "on_shared.to_numpy()[::-1, ::-1].T",
-    "Fourteen words get 0.68": "by_lexicon.loc['seed words alone', 'accuracy']",
-    "the accuracy recovers to 0.69": "by_lexicon.loc['with vectors'].iloc[-1]",
-    "comes first, at 0.72": "by_lexicon['accuracy'].max()",
-    "conjunctions averages 0.69": "redrawn['with conjunctions'].mean()",
-    "above the 0.64 of the seed words": "redrawn['seed words alone'].mean()",
-    "ranges from 0.51 to 0.72": "redrawn['with vectors'].agg(['min', 'max'])",
-    "much alike, at about 0.76": "probe_runs['accuracy'].mean()",
-    "It gets 70.3% with no training": "lexicon_right.mean()",
-}
+QUOTED = [
+    ("0.65 0.55 0.84 0.70", "halves.loc['test'].iloc[1:]"),
+    ("0.77", "halves.loc['dev', 'accuracy']"),
+    ("0.72×3 0.58 0.95 0.66×2", "on_test.loc['vectors'].iloc[1:]"),
+    ("0.74 0.66 0.71 0.78", "on_shared.to_numpy()[::-1, ::-1].T"),
+    ("0.68", "by_lexicon.loc['seed words alone', 'accuracy']"),
+    ("0.69×2", "by_lexicon.loc['with vectors'].iloc[-1]"),
+    ("0.72", "by_lexicon['accuracy'].max()"),
+    ("0.69", "redrawn['with conjunctions'].mean()"),
+    ("0.64", "redrawn['seed words alone'].mean()"),
+    ("0.51 0.72", "redrawn['with vectors'].agg(['min', 'max'])"),
+    ("0.76", "probe_runs['accuracy'].mean()"),
+    ("70.3%", "lexicon_right.mean()"),
+]
 
 OTHER_ANSWERS = {
     "slick": ["slick = 0.59", "slick = 0.9 * np.mean([0.6, 0.6, 0.6, 0.8])"],

@@ -4,25 +4,18 @@ import numpy as np
 
 from helpers import trellis
 
-QUOTED = {
-    "| `O I O` | 0 | 1.2 | −3 | 1.4 | 0.2 | 2.0 |": (
-        "emissions[0, 0], emissions[1, 2], transitions[2, 0], emissions[2, 0]"
-    ),
-    "| `B I O` | 0 | 1.0 | 1 | 1.4 | 0.2 | 2.0 |": (
-        "emissions[0, 1], emissions[1, 2], transitions[2, 0], emissions[2, 0]"
-    ),
-    "torn: 1.2 for `O`, and 1.0 for `B`": "emissions[0, :2]",
-    "It gave up 0.2": "emissions[0, 0] - emissions[0, 1]",
-    "its 4.4 is well short of 5.6": "path_score(greedy, emissions, transitions, start), best_score",
-    "for the sake of 0.2": "emissions[0, 0] - emissions[0, 1]",
-    "by the same 3.8 points": "(completed.loc['B I'] - completed.loc['O I']).mean()",
-    "the cell itself, 1.4": "emissions[1, 2]",
-    # With 1.3 there, O O O is still 0.1 short of the best score.
-    "set *sari: O* to 1.3": (
-        "emissions[1, 0] + best_score - path_score([0, 0, 0], emissions, transitions, start) - 0.1"
-    ),
-    "has grown from 0.2": "emissions[0, 0] - emissions[0, 1]",
-}
+QUOTED = [
+    ("1.2×2 1.4×3 0.2 2.0", "emissions[0, 0], emissions[1, 2], transitions[2, 0], emissions[2, 0]"),
+    ("1.0 1.4 0.2 2.0", "emissions[0, 1], emissions[1, 2], transitions[2, 0], emissions[2, 0]"),
+    ("1.2 1.0", "emissions[0, :2]"),
+    ("0.2", "emissions[0, 0] - emissions[0, 1]"),
+    ("4.4 5.6", "path_score(greedy, emissions, transitions, start), best_score"),
+    ("0.2", "emissions[0, 0] - emissions[0, 1]"),
+    ("3.8%", "(completed.loc['B I'] - completed.loc['O I']).mean()"),
+    ("1.4", "emissions[1, 2]"),
+    ("1.3", "emissions[1, 0] + best_score - path_score([0, 0, 0], emissions, transitions, start) - 0.1"),
+    ("0.2", "emissions[0, 0] - emissions[0, 1]"),
+]
 
 OTHER_ANSWERS = {
     "paper_answer": ["paper_answer = [(1, 1, 1), 9.0]", "paper_answer = (np.ones(3, dtype=int), 9)"],

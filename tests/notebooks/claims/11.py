@@ -4,12 +4,11 @@ import numpy as np
 
 from helpers import trellis
 
-QUOTED = {
-    "with a score of 5.6": "scores.max()",
-    "`B` leads by 0.64 to 0.34": "crf_marginals[0, [1, 0]]",
-    # With 2.2 there, O O O is still 0.1 short of the best score.
-    "raise *cotton: O* to 2.2": "emissions[0, 0] + scores['B I O'] - scores['O O O'] - 0.1",
-}
+QUOTED = [
+    ("5.6", "scores.max()"),
+    ("0.64 0.34", "crf_marginals[0, [1, 0]]"),
+    ("2.2", "emissions[0, 0] + scores['B I O'] - scores['O O O'] - 0.1"),
+]
 
 OTHER_ANSWERS = {
     "paper_answer": ["paper_answer = [20.0, 3 / 5]", "paper_answer = np.array([20, 0.6])"],

@@ -5,11 +5,11 @@ import numpy as np
 from helpers.datasets import recorded_runs
 from helpers.spans import score
 
-QUOTED = {
-    "accuracy is 0.40": "2 / 5",
-    "F1 is 2 / 6, or 0.33": "2 / 6",
-    "from 0.38 to 0.76": "f1_with_credit(gold, predicted, 0), f1_with_credit(gold, predicted, 1)",
-}
+QUOTED = [
+    ("0.40", "2 / 5"),
+    ("0.33", "2 / 6"),
+    ("0.38 0.76×2", "f1_with_credit(gold, predicted, 0), f1_with_credit(gold, predicted, 1)"),
+]
 
 OTHER_ANSWERS = {
     "paper_scores": ["paper_scores = [0.40, 0.33]", "paper_scores = np.array([2 / 5, 2 / 6])"],

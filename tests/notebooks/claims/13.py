@@ -2,15 +2,15 @@
 
 import numpy as np
 
-QUOTED = {
-    "It gets 87.5% of the tokens, and 96.0% of": "accuracies({'': baseline_dev}).iloc[0, :2]",
-    "at 0.01 it reaches 92.1": "chosen.loc['HMM', ['alpha', 'all']].astype(float)",
-    "from 97.6 to 96.1 at best": "[accuracies(each)['known'].max() for each in (hmm_dev, spelling_dev)]",
-    "A weight of 0.3 wins": "chosen.loc['HMM, spelling, weighted', 'weight']",
-    "The MEMM says 0.19": "chances_of_product(trio, cloth.tokens)['MEMM']",
-    "the right one's 0.18": "np.exp(trellis.ranked_paths(*memm.tables(cloth.tokens))[2][1])",
-    "does, with 77.1": "in_bangla['all'].max()",
-}
+QUOTED = [
+    ("87.5% 96.0%", "accuracies({'': baseline_dev}).iloc[0, :2]"),
+    ("0.01 92.1", "chosen.loc['HMM', ['alpha', 'all']].astype(float)"),
+    ("97.6 96.1", "[accuracies(each)['known'].max() for each in (hmm_dev, spelling_dev)]"),
+    ("0.3", "chosen.loc['HMM, spelling, weighted', 'weight']"),
+    ("0.19", "chances_of_product(trio, cloth.tokens)['MEMM']"),
+    ("0.18", "np.exp(trellis.ranked_paths(*memm.tables(cloth.tokens))[2][1])"),
+    ("77.1", "in_bangla['all'].max()"),
+]
 
 OTHER_ANSWERS = {
     "shape": [

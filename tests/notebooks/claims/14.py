@@ -1,13 +1,11 @@
 """Lesson 14: the live runs against the recorded ones, and other right answers."""
 
-QUOTED = {
-    "from 0.71 to 0.83": "means['span F1'][['one direction', 'two directions']]",
-    "only 0.53 of the unknown words right, against 0.77": (
-        "means['unknown words'][['two, no word dropout', 'two directions']]"
-    ),
-    "it is 0.02 on average": "means.loc['two directions', 'invalid orders']",
-    "tanh(1) = 0.76 and tanh(2) = 0.96": "torch.tensor([1.0, 2.0]).tanh().tolist()",
-}
+QUOTED = [
+    ("0.71 0.83", "means['span F1'][['one direction', 'two directions']]"),
+    ("0.53 0.77", "means['unknown words'][['two, no word dropout', 'two directions']]"),
+    ("0.02", "means.loc['two directions', 'invalid orders']"),
+    ("0.76 0.96", "torch.tensor([1.0, 2.0]).tanh().tolist()"),
+]
 
 OTHER_ANSWERS = {
     "paper_step": [

@@ -4,13 +4,14 @@ from itertools import pairwise
 
 import numpy as np
 
-QUOTED = {
-    "with a score of 5.6, and log Z is 6.4841": (
-        "path_scores(emissions, gold, mask, *tables)[0].item(),"
-        "log_partition(emissions, mask, *tables)[0].item()"
+QUOTED = [
+    (
+        "5.6 6.4841",
+        "path_scores(emissions, gold, mask, *tables)[0].item(), "
+        "log_partition(emissions, mask, *tables)[0].item()",
     ),
-    "adds 1.5 for *brother* and 0.2 for the step": "brother[0], transitions[0, 1].item()",
-}
+    ("1.5 0.2", "brother[0], transitions[0, 1].item()"),
+]
 
 OTHER_ANSWERS = {
     "paper_loss": [

@@ -2,17 +2,15 @@
 
 import numpy as np
 
-QUOTED = {
-    "all three choose 0.01,": "by_rate.idxmax().unique()",
-    "Softmax reaches 0.901, and constrained softmax 0.900": "means['F1'][:2]",
-    "The constrained CRF reaches 0.928": "means.loc['constrained CRF', 'F1']",
-    "mean lead is only 0.004": "leads['mean lead'].iloc[2]",
-    "only 0.37, so its gradient is −0.63": (
-        "emissions[0, 0].softmax(0)[1].item(), 1 - emissions[0, 0].softmax(0)[1].item()"
-    ),
-    "gradient is just −0.36": "gradient.item()",
-    "from 0.901 to 0.909": "swaps.loc['softmax'][:2]",
-}
+QUOTED = [
+    ("0.01", "by_rate.idxmax().unique()"),
+    ("0.901×2 0.900", "means['F1'][:2]"),
+    ("0.928", "means.loc['constrained CRF', 'F1']"),
+    ("0.004", "leads['mean lead'].iloc[2]"),
+    ("0.37 0.63", "emissions[0, 0].softmax(0)[1].item(), 1 - emissions[0, 0].softmax(0)[1].item()"),
+    ("0.36", "gradient.item()"),
+    ("0.901 0.909", "swaps.loc['softmax'][:2]"),
+]
 
 OTHER_ANSWERS = {
     "three_paths": ["three_paths = ['O I', 'O B', 'B I ']"],

@@ -2,13 +2,13 @@
 
 import numpy as np
 
-QUOTED = {
-    "by 96.15 to 93.72": "on_orders['test F1'][['words', 'characters, augmented']]",
-    "from 27.8% to 23.2%": "error_rates['all']",
-    "by about 0.85 points": "leads.loc['names, all', 'mean lead']",
-    "| nothing | 94.3 | 82.2 |": "ours['mean F1']",
-    "a precision of 72.58, a recall of 82.14 and an F1 of 77.07": "baseline_scores.loc['lenient']",
-}
+QUOTED = [
+    ("96.15 93.72", "on_orders['test F1'][['words', 'characters, augmented']]"),
+    ("27.8% 23.2%", "error_rates['all']"),
+    ("0.85%", "leads.loc['names, all', 'mean lead']"),
+    ("94.3 82.2", "ours['mean F1']"),
+    ("72.58 82.14 77.07", "baseline_scores.loc['lenient']"),
+]
 
 OTHER_ANSWERS = {
     "with_lower_case": [

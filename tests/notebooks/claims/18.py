@@ -1,6 +1,8 @@
 """Lesson 18: the live tagger against the recorded ones, and what the prose says of it."""
 
-QUOTED = {"from 0.160 to 0.004": "by_strength['lead'][[2, 4]]"}
+QUOTED = [
+    ("0.160 0.004", "by_strength['lead'][[2, 4]]"),
+]
 
 OTHER_ANSWERS = {
     "targets_for": [

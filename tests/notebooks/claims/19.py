@@ -2,10 +2,10 @@
 
 import numpy as np
 
-QUOTED = {
-    "2/3 is not exactly 0.67": "2 / 3",
-    "F1 of 0.78**, the mean of five seeds that range from 0.76 to 0.81": "honest.agg(['mean', 'min', 'max'])",
-}
+QUOTED = [
+    ("0.67", "2 / 3"),
+    ("0.78 0.76 0.81", "honest.agg(['mean', 'min', 'max'])"),
+]
 
 
 def claim_the_colleagues_score_can_be_had_again(claimed, real_f1):

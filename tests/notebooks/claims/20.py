@@ -2,13 +2,13 @@
 
 import numpy as np
 
-QUOTED = {
-    "its lead of 0.016 over": "leads['Naive Bayes']['macro F1']",
-    "by 0.017 on average": "bayes_lead.mean()",
-    "a threshold of 0.5 costs 120, and one of 0.18": "thresholds[50], threshold",
-    "macro F1 is 0.59, with an interval from 0.39 to 0.74": "test_board.loc[best].iloc[1:]",
-    "anywhere from 0.51 to 0.73": "splits['test macro F1'].agg(['min', 'max'])",
-}
+QUOTED = [
+    ("0.016", "leads['Naive Bayes']['macro F1']"),
+    ("0.017", "bayes_lead.mean()"),
+    ("0.5 0.18", "thresholds[50], threshold"),
+    ("0.59 0.39 0.74", "test_board.loc[best].iloc[1:]"),
+    ("0.51 0.73", "splits['test macro F1'].agg(['min', 'max'])"),
+]
 
 OTHER_ANSWERS = {
     "hidden_copies": ["hidden_copies = [0.8, 0.15]", "hidden_copies = np.array([120 / 150, 1 - 0.85])"],

@@ -1,11 +1,11 @@
 """Lesson 21 on its sample. Which head wins the dev set varies with the processor, so no claim names it."""
 
-QUOTED = {
-    "the baseline's 0.420": "test_baseline",
-    "a mean lead of 0.017": "crf_lead.mean()",
-    "runs from 0.70 to 0.82": "splits['CRF'].agg(['min', 'max'])",
-    "so its recall is 0.82. Next year it will be 0.6": "(72 + 10) / 100, 0.25 * 0.9 + 0.75 * 0.5",
-}
+QUOTED = [
+    ("0.420", "test_baseline"),
+    ("0.017", "crf_lead.mean()"),
+    ("0.70 0.82×2", "splits['CRF'].agg(['min', 'max'])"),
+    ("0.82 0.6", "(72 + 10) / 100, 0.25 * 0.9 + 0.75 * 0.5"),
+]
 
 OTHER_ANSWERS = {
     "two_recalls": ["two_recalls = [0.82, 0.6]"],

@@ -2,10 +2,10 @@
 
 import numpy as np
 
-QUOTED = {
-    "has fallen to 0.91, while the other financial bank is still at 0.99": "cosines.iloc[1, ::-1]",
-    "about 2.718": "np.e",
-}
+QUOTED = [
+    ("0.91 0.99", "cosines.iloc[1, ::-1]"),
+    ("2.718", "np.e"),
+]
 
 OTHER_ANSWERS = {
     "one_query": ["one_query = (0.73, 7.3)"],
@@ -23,13 +23,6 @@ def causal_weights(scores):
 def claim_the_river_bank_is_further_at_every_layer(cosines):
     fees, river = cosines.to_numpy().T
     assert np.allclose(cosines.loc[0], 1, atol=1e-5) and (fees[1:] > river[1:] + 0.05).all()
-
-
-def claim_no_weight_on_show_is_zero(look_from_bad):
-    for strength in (-2, 4):
-        steps, _ = look_from_bad("not", strength, False)
-        weights = repr(steps).split()[6::4]
-        assert len(weights) == 3 and all(float(weight) > 0 for weight in weights)
 
 
 def claim_the_heads_that_the_reader_is_sent_to_find(head_weights):

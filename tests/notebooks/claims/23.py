@@ -2,12 +2,12 @@
 
 import numpy as np
 
-QUOTED = {
-    "The frozen encoder leads by 0.079 and the fine-tuned one by 0.111": "ladder['lead'].iloc[[2, 3]]",
-    "It scores 0.650, where its wording had 0.715": "ladder['mean'].iloc[4], by_wording.iloc[0, 2]",
-    "TF-IDF scores 0.784 and the frozen encoder 0.770": "curves['mean'].iloc[-1][['TF-IDF', 'frozen']]",
-    "stays ahead, at 0.832": "curves['mean', 'fine-tuned'].iloc[-1]",
-}
+QUOTED = [
+    ("0.079 0.111", "ladder['lead'].iloc[[2, 3]]"),
+    ("0.650 0.715×2", "ladder['mean'].iloc[4], by_wording.iloc[0, 2]"),
+    ("0.784 0.770", "curves['mean'].iloc[-1][['TF-IDF', 'frozen']]"),
+    ("0.832", "curves['mean', 'fine-tuned'].iloc[-1]"),
+]
 
 OTHER_ANSWERS = {
     "two_probabilities": ["two_probabilities = [0.88, 0.27]"],

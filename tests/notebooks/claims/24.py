@@ -1,9 +1,9 @@
 """Lesson 24: the live runs fall near the recorded ones, and the recorded ones say what the prose says."""
 
-QUOTED = {
-    "raises those to 95.6 and 85.1": "full_scores['F1'].iloc[[0, 2]]",
-    "the larger ones to 96.7 and 87.0": "full_scores['F1'].iloc[[1, 3]]",
-}
+QUOTED = [
+    ("95.6 85.1", "full_scores['F1'].iloc[[0, 2]]"),
+    ("96.7 87.0", "full_scores['F1'].iloc[[1, 3]]"),
+]
 
 OTHER_ANSWERS = {
     "two_scores": ["two_scores = [0.55, 0.67]"],

@@ -1,10 +1,10 @@
 """Lesson 25: what the prose says of each group."""
 
-QUOTED = {
-    "p-values of 0.06 and 0.03": "gaps.loc[['bag of words, texting', 'bag of words, learner'], 'p-value']",
-    "falls from 0.96": "models['pretrained'].best_score_",
-    "gets 0.29, when every other visitor gets 0.98": "np.sort(by_country.iloc[:, 0])[:2]",
-}
+QUOTED = [
+    ("0.06 0.03", "gaps.loc[['bag of words, texting', 'bag of words, learner'], 'p-value']"),
+    ("0.96", "models['pretrained'].best_score_"),
+    ("0.29 0.98", "np.sort(by_country.iloc[:, 0])[:2]"),
+]
 
 OTHER_ANSWERS = {
     "the_other_fifty": ["the_other_fifty = [0.44, 0.33]"],

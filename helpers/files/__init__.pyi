@@ -1,0 +1,11 @@
+from .classes import check_classes as check_classes
+from .classes import duplicate_groups as duplicate_groups
+from .documents import read_documents as read_documents
+from .documents import read_documents_with_summary as read_documents_with_summary
+from .documents import read_table as read_table
+from .exports import beside as beside
+from .exports import write_documents as write_documents
+from .exports import write_tagged as write_tagged
+from .tagged import Sentence as Sentence
+from .tagged import read_tagged as read_tagged
+from .tagged import read_tagged_with_summary as read_tagged_with_summary

@@ -1,0 +1,40 @@
+"""Whether a user's documents can train and test a classifier, with copies of a text counted once."""
+
+from collections.abc import Iterable
+
+import numpy as np
+import pandas as pd
+
+from helpers.files.advice import AdviceError, Argument
+from helpers.text import normalize
+
+
+def duplicate_groups(texts: Iterable[str]) -> np.ndarray:
+    """A number for each text, shared by those that differ only in case, spacing or Unicode spelling."""
+    numbers: dict[str, int] = {}
+    return np.array(
+        [numbers.setdefault(" ".join(normalize(each).split()), len(numbers)) for each in texts], int
+    )
+
+
+def check_classes(documents: pd.DataFrame, minimum: int = 2) -> None:
+    """Refuse documents that no classifier can be tested on. Copies of a text count as one example."""
+    groups = pd.Series(duplicate_groups(documents["text"]))
+    sizes = groups.groupby(documents["label"].to_numpy()).nunique()
+    if sizes.empty:
+        raise AdviceError(
+            "No row has a label. Label some examples of each class, or pass {}.", Argument("label", "...")
+        )
+    if len(sizes) == 1:
+        raise AdviceError(
+            "There is only one class, {}, and a classifier chooses between two or more. "
+            "Add examples of another class, or pass {} if the wrong column was read.",
+            repr(sizes.index[0]),
+            Argument("label", "..."),
+        )
+    if rare := [f"{name!r} has {size}" for name, size in sizes.items() if size < minimum]:
+        raise ValueError(
+            f"Each class needs at least {minimum} different examples, to learn from and to test on, but "
+            f"{', '.join(rare[:10])}{', and so on' * (len(rare) > 10)}. If a label is misspelt, correct it. "
+            "Otherwise add examples, merge it with another class, or clear that label."
+        )

@@ -1,0 +1,36 @@
+"""Labelling a whole file with a saved classifier or tagger. The lessons and `publius predict` call this."""
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
+from helpers.classifier import Classifier
+from helpers.files.formats import UserFile
+from helpers.files.user_files import FilePath
+from helpers.predicting.classifying import classify_file
+from helpers.predicting.inputs import Progress
+from helpers.predicting.models import load_model
+from helpers.predicting.outputs import Written
+
+if TYPE_CHECKING:
+    from helpers.tagger import Tagger
+
+__all__ = ["load_model", "predict_file"]
+
+
+def predict_file(
+    model: "Classifier | Tagger",
+    path: FilePath,
+    out: FilePath | None = None,
+    *,
+    text: Sequence[str | int] | None = None,
+    sheet: str | None = None,
+    encoding: str | None = None,
+    progress: Progress = lambda items, total: items,
+) -> Written:
+    """Write the model's answers for a file to `out`, or else to a new file beside it."""
+    file = UserFile(path, encoding, sheet=sheet)
+    if isinstance(model, Classifier):
+        return classify_file(model, file, out, text, progress)
+    from helpers.predicting.tagging import tag_file  # only now, since it loads PyTorch
+
+    return tag_file(model, file, out, text, progress)

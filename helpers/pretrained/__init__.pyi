@@ -1,0 +1,12 @@
+from .choosing import encoder_for as encoder_for
+from .encoder import FrozenEncoder as FrozenEncoder
+from .loading import load as load
+from .names import ENGLISH as ENGLISH
+from .names import INSTRUCTED as INSTRUCTED
+from .names import MULTILINGUAL as MULTILINGUAL
+from .names import SENTIMENT as SENTIMENT
+from .store import MODELS as MODELS
+from .store import ModelError as ModelError
+from .store import missing as missing
+from .store import require as require
+from .text_features import TextVectors as TextVectors

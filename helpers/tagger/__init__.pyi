@@ -1,0 +1,15 @@
+from .constraints import allowed_moves as allowed_moves
+from .crf import CRF as CRF
+from .cutting import Cutter as Cutter
+from .repeatable import run_seeds as run_seeds
+from .repeatable import seeded as seeded
+from .settings import Settings as Settings
+from .storage import load_tagger as load_tagger
+from .storage import save_tagger as save_tagger
+from .trained import Tagger as Tagger
+from .training import train_tagger as train_tagger
+from .training import train_word_tagger as train_word_tagger
+from .vocabulary import PAD as PAD
+from .vocabulary import UNKNOWN as UNKNOWN
+from .vocabulary import Vocabulary as Vocabulary
+from .vocabulary import pad as pad
