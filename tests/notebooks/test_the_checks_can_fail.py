@@ -50,7 +50,8 @@ def spoiled(name, sound, faulty, folder):
 @pytest.mark.parametrize(("name", "sound", "faulty", "where"), FAULTS.values(), ids=FAULTS)
 def test_running_the_lesson_catches(name, sound, faulty, where, tmp_path):
     spoiled(name, sound, faulty, tmp_path)
-    shutil.copytree(ROOT / "tests" / "notebooks", tmp_path / "tests" / "notebooks")
+    for folder in ("tests/notebooks", "tests/support"):
+        shutil.copytree(ROOT / folder, tmp_path / folder)
     for file in ["conftest.py", "pyproject.toml"]:
         shutil.copy(ROOT / file, tmp_path / file)
     command = [sys.executable, "-m", "pytest", "--exitfirst", "--quiet", "--tb=no", name]
