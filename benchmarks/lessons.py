@@ -21,8 +21,8 @@ from nbformat import NotebookNode
 from benchmarks.timing import print_row
 from helpers.course.lab_copies import role
 from helpers.course.labs import Lab
-from helpers.course.labs.challenge import Challenge
 from helpers.paths import LABS, NOTEBOOKS
+from publius_checks.shared.challenge import Challenge
 
 LESSONS = {int(path.name[:2]): path for path in sorted(NOTEBOOKS.glob("[0-9][0-9]_*.ipynb"))}
 USAGE_HEADINGS = ["Wall time", "CPU time", "Peak memory"]

@@ -8,7 +8,7 @@ import re
 
 from benchmarks.timing import print_row
 from helpers.course.labs import LABS, Lab
-from helpers.course.labs.challenge import Challenge
+from publius_checks.shared.challenge import Challenge
 from scripts.lab_solutions import answer
 
 

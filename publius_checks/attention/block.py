@@ -7,11 +7,12 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from helpers.course.judging.tasks import Case, Task, with_argument
+from helpers.course.judging.tasks import Case, Task
 from helpers.course.judging.values import Tolerance
 from publius_checks.attention import references as right
 from publius_checks.attention.references import Weights, draw_state, numbers
 from publius_checks.shared.findings import mask_of
+from publius_checks.shared.mistakes import with_argument
 
 Cases = Iterator[Case]
 # The lengths of a batch's sentences, the width of a vector, and the number of heads.

@@ -7,12 +7,13 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from helpers.course.judging.tasks import Case, with_argument
+from helpers.course.judging.tasks import Case
 from helpers.course.judging.values import same
 from publius_checks.attention import references as right
 from publius_checks.attention.block import SHAPES, TOLERANCE, Cases, task, unmasked
 from publius_checks.attention.references import Weights, draw_state
 from publius_checks.shared.findings import mask_of
+from publius_checks.shared.mistakes import with_argument
 
 
 def _models(rng: np.random.Generator) -> Iterator[tuple[Tensor, Tensor, Weights]]:

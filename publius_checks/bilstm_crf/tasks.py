@@ -4,9 +4,9 @@ from typing import Any
 
 import numpy as np
 
-from helpers.course.labs.challenge import Challenge, HeldOut
 from publius_checks.bilstm_crf import batches, encoder, head, training
 from publius_checks.shared.chains import draw_orders, strict_f1
+from publius_checks.shared.challenge import Challenge, HeldOut
 
 _TIERS = {"a working BiLSTM-CRF": 0.50, "it copes with unknown words": 0.85}
 _T_FOR_FOUR = 3.18  # Student's t for a 95% interval, with three degrees of freedom

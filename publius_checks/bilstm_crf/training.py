@@ -8,11 +8,12 @@ import numpy as np
 import torch
 from torch import Tensor, nn
 
-from helpers.course.judging.tasks import Case, Task, with_argument
+from helpers.course.judging.tasks import Case, Task
 from helpers.course.judging.values import Tolerance, plain, same
 from helpers.tagger import PAD, Vocabulary, pad, seeded
 from publius_checks.bilstm_crf.batches import padded
 from publius_checks.shared.findings import IGNORE, Findings, first_difference
+from publius_checks.shared.mistakes import with_argument
 
 Example = tuple[list[int], list[int]]
 _RATE = 0.1

@@ -9,11 +9,12 @@ from typing import Any
 import numpy as np
 
 from helpers.course.judging import wording
-from helpers.course.judging.tasks import Case, Task, with_argument
+from helpers.course.judging.tasks import Case, Task
 from helpers.course.judging.values import same
 from publius_checks.crf.sums import Tables, parts_fault
 from publius_checks.shared.chains import TRANSPOSED
 from publius_checks.shared.counting import smoothed
+from publius_checks.shared.mistakes import with_argument
 
 Feature = tuple[str, str, str]
 Weights = Mapping[Feature, float]

@@ -10,7 +10,6 @@ import numpy as np
 
 from helpers import trellis
 from helpers.course.judging.tasks import Case, Task
-from helpers.course.labs.challenge import Challenge, HeldOut
 from publius_checks.crf.features import (
     START,
     STOP,
@@ -30,6 +29,7 @@ from publius_checks.crf.features import (
 )
 from publius_checks.crf.sums import table_gradients
 from publius_checks.shared.chains import draw_orders, strict_f1
+from publius_checks.shared.challenge import Challenge, HeldOut
 
 _ONE_EPOCH = "You go through the sentences only once. Do so n_epochs times, keeping the weights."
 

@@ -5,9 +5,9 @@ from typing import Any
 
 import numpy as np
 
-from helpers.course.labs.challenge import Challenge, HeldOut, labels_like
 from helpers.datasets.comparisons import DECISIONS, Comparison, simulate
 from publius_checks.evaluation.resampling import accuracy
+from publius_checks.shared.challenge import Challenge, HeldOut, labels_like
 
 
 def _decide_each(decide: Callable[..., Any], comparisons: Sequence[Comparison]) -> list[Any]:

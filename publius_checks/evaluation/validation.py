@@ -8,8 +8,9 @@ from typing import Any
 import numpy as np
 from scipy.sparse import csr_array, issparse
 
-from helpers.course.judging.tasks import Case, Task, with_argument
+from helpers.course.judging.tasks import Case, Task
 from publius_checks.evaluation.metrics import Array
+from publius_checks.shared.mistakes import with_argument
 
 Model = Callable[[Array, Array, Array], Array]
 Score = Callable[[Array, Array], float]

@@ -8,8 +8,8 @@ from sklearn.feature_extraction.text import CountVectorizer
 from sklearn.linear_model import LogisticRegression
 from sklearn.metrics import accuracy_score, log_loss
 
-from helpers.course.labs.challenge import Challenge, HeldOut, labels_like
 from helpers.datasets.essay_blocks import AUTHORS, Blocks, split_blocks
+from publius_checks.shared.challenge import Challenge, HeldOut, labels_like
 
 _STRENGTHS = [0.0001, 0.0003, 0.001, 0.003, 0.01]
 _MIN_DOCUMENTS = 3

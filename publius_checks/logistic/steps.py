@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from helpers.course.judging import wording
-from helpers.course.judging.tasks import Case, Task, with_argument
+from helpers.course.judging.tasks import Case, Task
 from helpers.course.judging.values import plain
 from publius_checks.logistic.losses import (
     Array,
@@ -16,6 +16,7 @@ from publius_checks.logistic.losses import (
     draw_problem,
     softmax_objective,
 )
+from publius_checks.shared.mistakes import with_argument
 
 Model = tuple[Array, Any]
 _NEVER_ALIKE = 40  # with this many rows, two shuffles all but never give the same batches

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from helpers.course.judging import wording
-from helpers.course.judging.tasks import Case, Task, with_argument
+from helpers.course.judging.tasks import Case, Task
 from helpers.course.judging.values import same
 from publius_checks.logistic.losses import (
     Array,
@@ -18,6 +18,7 @@ from publius_checks.logistic.losses import (
     softmax_objective,
 )
 from publius_checks.logistic.steps import Model, minibatches, sgd_epoch
+from publius_checks.shared.mistakes import with_argument
 
 Data = tuple[Any, Array]
 _SCRIPTED = "As in the task's example, script lists the dev loss after 0, 1, 2, ... epochs."

@@ -5,9 +5,9 @@ from typing import Any
 import numpy as np
 from sklearn.metrics import balanced_accuracy_score
 
-from helpers.course.labs.challenge import Challenge, HeldOut, labels_like
 from helpers.datasets.essay_passages import draw_split
 from publius_checks.naive_bayes.markers import AUTHORS
+from publius_checks.shared.challenge import Challenge, HeldOut, labels_like
 
 _TIERS = {"a working classifier": 0.54, "a useful one": 0.72, "as good as well chosen markers": 0.82}
 

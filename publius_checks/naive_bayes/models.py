@@ -8,7 +8,8 @@ from numpy.typing import NDArray
 from scipy.special import log_softmax, softmax
 from sklearn.naive_bayes import BernoulliNB, MultinomialNB
 
-from helpers.course.judging.tasks import Case, Task, with_argument
+from helpers.course.judging.tasks import Case, Task
+from publius_checks.shared.mistakes import with_argument
 
 Array = NDArray[Any]
 _CLASS_LISTS = [["ham", "spam"], ["spam", "ham"], ["Madison", "Hamilton", "Jay"]]

@@ -10,11 +10,11 @@ from seqeval.scheme import IOB2
 from helpers import trellis
 from helpers.course.judging import wording
 from helpers.course.judging.tasks import Case
-from helpers.course.labs.challenge import UnscorableError, labels_like
 from helpers.datasets.shop_orders import bangla_orders
 from helpers.sentence import Sentence, Splits
 from helpers.spans import tag_set
 from helpers.trellis import Table
+from publius_checks.shared.challenge import UnscorableError, labels_like
 
 TRANSPOSED = (
     "The transitions are transposed. The row is the tag that you come from: transitions[previous, next]."

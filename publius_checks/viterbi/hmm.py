@@ -8,9 +8,9 @@ import numpy as np
 from helpers.course.judging import wording
 from helpers.course.judging.tasks import Case, Task
 from helpers.course.judging.values import same
-from helpers.course.labs.challenge import Challenge, HeldOut
 from helpers.trellis import Table
 from publius_checks.shared.chains import TRANSPOSED, best_path, draw_orders, draw_tables, score_of, strict_f1
+from publius_checks.shared.challenge import Challenge, HeldOut
 from publius_checks.shared.counting import smoothed
 
 Rows = Sequence[Sequence[str]]

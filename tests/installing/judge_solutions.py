@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from helpers.course.labs import Lab
-from helpers.course.labs.challenge import Challenge
+from publius_checks.shared.challenge import Challenge
 from scripts.lab_solutions import answer
 
 for name in ("naive_bayes", "logistic", "evaluation", "viterbi", "crf"):

@@ -12,7 +12,7 @@ from pathlib import Path
 import pytest
 
 from helpers.course.labs import LABS, Lab
-from helpers.course.labs.challenge import Challenge
+from publius_checks.shared.challenge import Challenge
 from scripts.lab_solutions import answer, solution_code
 
 ANSWERS = {path.stem: runpy.run_path(str(path)) for path in Path(__file__).parent.glob("answers/*.py")}

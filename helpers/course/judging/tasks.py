@@ -6,7 +6,6 @@ import zlib
 from collections.abc import Callable, Iterable, Sequence
 from copy import deepcopy
 from dataclasses import dataclass
-from inspect import signature
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -150,14 +149,6 @@ class Task:
             )
         except Exception:
             return False
-
-
-def with_argument(
-    function: Callable[..., Any], name: str, change: Callable[[Any], Any]
-) -> Callable[..., Any]:
-    """A mistake: the right function, with one of its arguments changed first."""
-    place = list(signature(function).parameters).index(name)
-    return lambda *given: function(*given[:place], change(given[place]), *given[place + 1 :])
 
 
 def generator(seed: int, purpose: str) -> np.random.Generator:

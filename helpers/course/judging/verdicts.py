@@ -15,6 +15,12 @@ class Verdict(NamedTuple):
     message: str
 
 
+class TieredVerdict(Verdict):
+    """A verdict that earns this share of its task's points."""
+
+    share: float = 0
+
+
 NOT_ATTEMPTED = Verdict(
     "blank", "Not attempted yet. Replace each ... with your answer, and run the cell again."
 )

@@ -2,12 +2,11 @@
 
 from importlib import import_module
 from operator import index
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Protocol
 
 from helpers.course.judging.parcel import Parcel, pack
 from helpers.course.judging.tasks import Task, generator, judge_copy
-from helpers.course.judging.verdicts import Verdict, shown
-from helpers.course.labs.challenge import Challenge, TieredVerdict
+from helpers.course.judging.verdicts import TieredVerdict, Verdict, shown
 from helpers.paths import LABS
 
 # The judging process imports this package too, so pandas and the charts are loaded only where they are used.
@@ -21,6 +20,15 @@ BLANK = Verdict(
 )
 
 
+class Judged(Protocol):
+    """A Task, which has a right answer, or a lab's last challenge, which is scored."""
+
+    @property
+    def points(self) -> int: ...
+
+    def judge(self, parcel: Parcel, seed: int) -> Verdict: ...
+
+
 class Lab:
     """The tasks of one lab. The seed decides their cases and held-out data."""
 
@@ -29,7 +37,7 @@ class Lab:
             raise ValueError(f"There is no lab {name!r}. The labs are {list(LABS)}.")
         self.name, self._seed = name, index(seed)
         self._checks = import_module(f"publius_checks.{name}.tasks")
-        self.tasks: dict[str, Task | Challenge] = {task.name: task for task in self._checks.TASKS}
+        self.tasks: dict[str, Judged] = {task.name: task for task in self._checks.TASKS}
         self._latest: dict[str, Verdict] = {}
         self._borrowed: dict[str, list[str]] = {}  # by task, the stand-ins behind its latest verdict
         self._judged: dict[str, tuple[bytes, Verdict]] = {}

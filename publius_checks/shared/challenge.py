@@ -11,7 +11,7 @@ from helpers.course.judging import wording
 from helpers.course.judging.parcel import Parcel
 from helpers.course.judging.process import run_apart
 from helpers.course.judging.tasks import generator
-from helpers.course.judging.verdicts import NOT_ATTEMPTED, Verdict
+from helpers.course.judging.verdicts import NOT_ATTEMPTED, TieredVerdict, Verdict
 from helpers.course.judging.worker import Outcome, call
 
 
@@ -25,12 +25,6 @@ class HeldOut(NamedTuple):
     arguments: Mapping[str, Any]
     score: Callable[[Any], float]
     tiers: Mapping[str, float]
-
-
-class TieredVerdict(Verdict):
-    """A verdict that earns this share of its task's points."""
-
-    share: float = 0
 
 
 @dataclass(frozen=True, kw_only=True)
