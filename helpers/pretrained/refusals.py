@@ -33,6 +33,8 @@ def why_not_fetched(name: str, error: BaseException) -> str:
             "works: a filter on your network may forbid the model, or your Hugging Face token may not "
             "allow it."
         )
+    if type(error).__name__ == "ProxyError":  # the client's HTTP library differs between its releases
+        return f"{absent}, and your network's proxy refused the request ({error}). Ask whoever runs it."
     if isinstance(error, OSError) and error.errno and not isinstance(error, ConnectionError):
         return f"The model {name} cannot be saved in {constants.HF_HUB_CACHE}: {in_plain_words(error)}"
     reason = str(error).strip().partition("\n")[0].rstrip(".") or type(error).__name__

@@ -54,6 +54,9 @@ class Hub(BaseHTTPRequestHandler):
 
     do_HEAD = do_GET
 
+    def do_CONNECT(self):
+        self.send_error(403)
+
     def log_message(self, *_):
         pass
 
@@ -126,6 +129,12 @@ def test_a_refusal_is_not_blamed_on_the_connection(answer, words, file, hub):
     hub.objection = lambda _, name: answer if name == file else None
     message = hub.run("require('class/tiny')").stderr.splitlines()[-1]
     assert words in message and "online" not in message
+
+
+def test_nor_is_a_proxy_that_says_no(hub):
+    proxy = {"https_proxy": f"http://127.0.0.1:{hub.server_port}", "no_proxy": "", "NO_PROXY": ""}
+    said = hub.run("require('class/tiny')", HF_ENDPOINT="https://127.0.0.1:1", **proxy).stderr
+    assert "proxy refused the request (403" in said and "online" not in said
 
 
 def test_a_cache_that_cannot_be_written_is_not_blamed_on_the_connection(hub, tmp_path):
