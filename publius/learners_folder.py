@@ -72,8 +72,8 @@ def lay_out(folder: Path, source: Path = NOTEBOOKS) -> Changes:
             record[name] = f"{'ours' if is_as_released(original, source.parent) else 'yours'}:{newest}"
         if record[name] != entry:
             write_record(folder, record)
-    for path, earlier in upgrade_all(folder).items():
-        changes.upgraded[path.relative_to(folder).as_posix()] = earlier.name
+    changes.upgraded, faults = upgrade_all(folder)
+    changes.faults += faults
     return changes
 
 

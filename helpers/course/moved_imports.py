@@ -19,15 +19,28 @@ MOVED = {
     "helpers.datasets.shop_orders.orders": "helpers.datasets.bangla_orders",
     **{f"helpers.datasets.{name}": f"helpers.files.{name}" for name in _READERS},
 }
-_IN_BOTH = {"helpers.datasets.Sentence"}  # it has not moved, and helpers.files has it too
+_IN_BOTH = {"Sentence"}  # it has not moved, and helpers.files has it too
 # Cells are not parsed whole, since a learner's may hold magics, or be half written.
-_IMPORT = re.compile(r"(?m)^([ \t]*)(from helpers[\w.]* import (?:\([^)]*\)|[\w, ]*\w))")
+_IMPORT = re.compile(r"(?m)^([ \t]*)(from helpers[\w.]* import (?:\((?:#.*|[^)#])*+\)|(?:[\w, ]|\\\n)*\w))")
+_COMMENT = re.compile("#.*")
 
 
 def with_current_imports(cells: Sequence[str]) -> list[str]:
     """The code of a notebook's cells. Each import still binds the same names, so nothing else changes."""
-    code = "\n".join(cells)
+    code = _COMMENT.sub("", "\n".join(cells))
     return [_IMPORT.sub(lambda found: _rewritten(found, code), cell) for cell in cells]
+
+
+def out_of_reach(cells: Sequence[str]) -> dict[str, str]:
+    """Moved names that the code still takes from the module `datasets`, each with its new place.
+
+    No import can mend that, where the code also uses what has stayed there.
+    """
+    code = _COMMENT.sub("", "\n".join(cells))
+    if not re.search(r"import helpers\.datasets|from helpers import .*(?<!as )\bdatasets\b", code):
+        return {}
+    used = (f"helpers.datasets.{name}" for name in re.findall(r"\bdatasets\.(\w+)", code))
+    return {name: MOVED[name] for name in used if name in MOVED}
 
 
 def _rewritten(found: re.Match[str], code: str) -> str:
@@ -44,12 +57,13 @@ def _rewritten(found: re.Match[str], code: str) -> str:
         has_moved |= now != old
         module, _, name = now.rpartition(".")
         by_module[module].append(name if name == bound else f"{name} as {bound}")
-    lines = [f"{indent}from {module} import {', '.join(names)}" for module, names in by_module.items()]
-    return "\n".join(lines) if has_moved else found[0]
+    lines = _COMMENT.findall(statement)
+    lines += [f"from {module} import {', '.join(names)}" for module, names in by_module.items()]
+    return "\n".join(indent + line for line in lines) if has_moved else found[0]
 
 
 def _new_home(module: str, bound: str, code: str) -> str:
     """For a whole module, as in `datasets.read_tagged`: the one that now has all that the code uses of it."""
-    used = {f"{module}.{name}" for name in re.findall(rf"(?<![\w.]){bound}\.(\w+)", code)} - _IN_BOTH
-    homes = {MOVED.get(name, name).rpartition(".")[0] for name in used}
+    used = set(re.findall(rf"(?<![\w.]){bound}\.(\w+)", code)) - _IN_BOTH
+    homes = {MOVED.get(f"{module}.{name}", f"{module}.{name}").rpartition(".")[0] for name in used}
     return homes.pop() if len(homes) == 1 else module

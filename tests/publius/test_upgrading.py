@@ -1,3 +1,8 @@
+import errno
+import json
+import os
+from unittest.mock import Mock
+
 import nbformat
 import pytest
 from nbformat.sign import NotebookNotary
@@ -28,7 +33,7 @@ def test_it_says_so_once_and_changes_one_line_of_the_file(kept, capsys):
 def test_it_is_trusted_only_if_it_was(was_trusted, kept):
     if was_trusted:
         NotebookNotary().sign(nbformat.read(kept, 4))
-    assert upgrading.upgrade_all(kept.parent)
+    assert upgrading.upgrade_all(kept.parent)[0]
     assert NotebookNotary().check_signature(nbformat.read(kept, 4)) == was_trusted
 
 
@@ -36,5 +41,29 @@ def test_an_earlier_backup_and_files_that_are_no_notebooks_are_left_alone(kept):
     others = {"my own name.before-upgrade.ipynb": "older", "empty.ipynb": "", "list.ipynb": "[1]"}
     for name, text in others.items():
         kept.with_name(name).write_text(text)
-    assert upgrading.upgrade_all(kept.parent) == {kept: kept.with_name("my own name.before-upgrade-2.ipynb")}
+    assert upgrading.upgrade_all(kept.parent) == ({kept.name: "my own name.before-upgrade-2.ipynb"}, [])
     assert {name: kept.with_name(name).read_text() for name in others} == others
+
+
+def test_what_no_import_can_mend_is_named(kept):
+    code = "from helpers import datasets\ndatasets.read_tagged(datasets.gloss)"
+    nbformat.write(new_notebook(cells=[new_code_cell(code)]), kept)
+    upgraded, (fault,) = upgrading.upgrade_all(kept.parent)
+    assert not upgraded and kept.name in fault and "now helpers.files.read_tagged" in fault
+
+
+def test_a_notebook_that_is_invalid_or_cannot_be_written_stops_no_start(kept, monkeypatch):
+    bare = {"cells": [{"cell_type": "code", "source": "from helpers.datasets import orders"}], "nbformat": 4}
+    kept.write_text(json.dumps(bare))
+    with monkeypatch.context() as patch:
+        patch.setattr(upgrading, "write_whole", Mock(side_effect=OSError(errno.EACCES, "no")))
+        assert "cannot be rewritten: it is read-only" in upgrading.upgrade_all(kept.parent)[1][0]
+    assert kept.name in upgrading.upgrade_all(kept.parent)[0]
+
+
+@pytest.mark.skipif(os.name == "nt", reason="a link needs a privilege there")
+def test_a_link_to_anothers_notebook_is_not_written_through(kept):
+    (folder := kept.with_name("mine")).mkdir()
+    (folder / "linked.ipynb").symlink_to(kept)
+    before = kept.read_bytes()
+    assert upgrading.upgrade_all(folder) == ({}, []) and kept.read_bytes() == before
