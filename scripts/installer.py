@@ -65,14 +65,16 @@ class Installer:
 
     def install_packages(self, course: list[str]) -> None:
         pip = [self.python, "-m", "pip", "install", "--no-user", *PINNED]
+        takes_cpu_build = sys.platform == "linux" and not self.settings.keys() & pip_settings.SOURCES
         if not run([*pip, "--quiet", "uv"], self.root):
-            takes_cpu_build = sys.platform == "linux" and not self.settings.keys() & pip_settings.SOURCES
             if takes_cpu_build and not self._uv_installs(["torch", "--no-deps", *_cpu_builds()]):
                 self._stop_if_impossible(course)
                 print(NO_CPU_BUILD)
             if self._uv_installs([*course, "--reinstall-package", "publius-course"]):
                 return
             self._stop_if_impossible(course)
+        elif takes_cpu_build:  # only uv knows where that is
+            print(NO_CPU_BUILD)
         print("Trying pip instead, which is slower.")
         if run([*pip, *course], self.root):
             self._check_room(NEARLY_FULL)
@@ -132,13 +134,17 @@ class Installer:
         if (self.venv / "pyvenv.cfg").exists():
             if not (fault := self._venv_fault()):
                 return
+            if os.name == "nt" and Path(sys.prefix) == self.venv:  # Windows cannot delete a running program
+                sys.exit(
+                    f"{fault}, so .venv must be made afresh. Start with the computer's Python: py start.py"
+                )
             print(f"{fault}, so .venv is made afresh. Any package that you added must be added again.")
             venv.EnvBuilder().clear_directory(self.venv)
         self.venv.mkdir(exist_ok=True)
         self._check_room(ROOM_NEEDED)
         self._check_path()
         try:
-            venv.create(self.venv, clear=True, symlinks=os.name != "nt", with_pip=True)
+            venv.create(self.venv.resolve(), clear=True, symlinks=os.name != "nt", with_pip=True)
         except subprocess.CalledProcessError:
             sys.exit("Could not make .venv. On Debian or Ubuntu, install the python3-venv package first.")
 
@@ -147,12 +153,14 @@ class Installer:
         made = (self.venv / "pyvenv.cfg").read_text(encoding="utf-8")
         if not self._runs("-m", "pip", "--version"):
             return "The environment's Python or pip no longer runs"
-        if f" {self.venv}" not in made:
+        if "\ncommand = " not in made:  # another tool made it, and tells neither
+            return ""
+        if not any(f" {place}" in made for place in (self.venv, self.venv.resolve())):
             return "The folder has moved"  # activate, pip and every other command hold the old path
-        is_same = (
-            f"executable = {os.path.realpath(sys.executable)}\n" in made or Path(sys.prefix) == self.venv
-        )
-        return "" if is_same or self._stamp.exists() else "Another Python began the install"
+        if self._stamp.exists() or Path(sys.prefix) == self.venv:
+            return ""
+        is_same = f"executable = {os.path.realpath(sys.executable)}\n" in made
+        return "" if is_same else "Another Python began the install"
 
     def _check_room(self, least: float) -> None:
         if (free := shutil.disk_usage(self.venv).free) < least:

@@ -18,7 +18,7 @@ from scripts.installer import PINNED, Installer
 pytestmark = pytest.mark.slow
 ROOT = Path(__file__).resolve().parents[2]
 OLDEST, NEWEST = "3.11.0", "3.15"
-FOLDERS = ["data", "helpers", "notebooks", "publius", "publius_checks", "scripts", "tests"]
+FOLDERS = ["data", "docs", "helpers", "notebooks", "publius", "publius_checks", "scripts", "tests"]
 # Python 3.11 reads .pth files in the locale's encoding, which here cannot spell the folder, as on Windows.
 NARROW_LOCALE = {"LC_ALL": "C", "PYTHONCOERCECLOCALE": "0", "PYTHONUTF8": "1"}
 

@@ -156,6 +156,19 @@ def test_a_venv_without_pip_is_made_again(checkout):
     assert checkout.start()[:2] == ["venv", "pip"]
 
 
+def test_a_venv_that_another_tool_made_is_kept(checkout):
+    checkout.start()
+    (checkout.root / ".venv" / "pyvenv.cfg").write_text("home = /usr/bin\nuv = 0.14.0\n")
+    assert "venv" not in checkout.start("assign", "class")
+
+
+def test_without_uv_linux_is_warned_of_the_large_build(checkout, monkeypatch, capsys):
+    monkeypatch.setattr(sys, "platform", "linux")
+    checkout.pip_config = ""
+    checkout.failing.add("pip install --no-user --constraint constraints.txt --quiet uv")
+    assert checkout.start() == ["venv", "pip", "pip", CLI] and "5 GB of GPU" in capsys.readouterr().out
+
+
 def test_a_venv_whose_python_has_gone_is_made_again(checkout):
     checkout.start()
     checkout.failing.add("no pip")
