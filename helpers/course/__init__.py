@@ -1,4 +1,4 @@
-"""Exercise checks, quizzes, the glossary and the command line."""
+"""Lessons' exercises and quizzes, the labs, and the judge. It also quietens two libraries' warnings."""
 
 import warnings
 

@@ -114,7 +114,17 @@ def test_run_down_to_here_starts_a_kernel_if_there_is_none(browser, server):
     with small_lesson(browser, server, 91) as lesson:
         lesson.choose("Kernel", "Shut Down Kernel")
         expect(lesson.page.get_by_text("No Kernel").first).to_be_visible()
-        lesson.notebook.get_by_role("button", name="Run down to here").click()
+        held = []  # the kernel is slow to start, and the learner clicks again
+        lesson.page.route(
+            "**/api/sessions?*",
+            lambda route: held.append(route) if route.request.method == "POST" else route.continue_(),
+        )
+        for _ in range(2):
+            lesson.notebook.get_by_role("button", name="Run down to here").click()
+            lesson.page.wait_for_timeout(500)
+        assert "cannot be reached" not in lesson.notebook.inner_text()
+        (start,) = held
+        start.continue_()
         expect(lesson.outputs).to_contain_text(["second", "third", "<s>"], **SOON)
 
 

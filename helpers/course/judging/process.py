@@ -54,6 +54,11 @@ class _Worker:
 
     @property
     def has_children(self) -> bool:
+        if sys.platform != "win32":  # a shell's `&` leaves an orphan, which stays in the process group
+            for pid in set(psutil.pids()) - {self._process.pid}:
+                with suppress(OSError):
+                    if pid and os.getpgid(pid) == self._process.pid:
+                        return True
         with suppress(psutil.Error):
             return bool(self._runner and self._runner.children())
         return False

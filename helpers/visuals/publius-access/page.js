@@ -15,8 +15,10 @@ export async function reveal(notebook, cell) {
 async function hasKernel({ sessionContext: session, model }, app) {
   try {
     await app.serviceManager.contents.get("", { content: false }); // this fails if the server has gone
-    const isGone = session.hasNoKernel || session.session.kernel.status === "dead";
+    const isGone = session.hasNoKernel || session.session?.kernel?.status === "dead";
     if (isGone) await session.changeKernel({ name: model.defaultKernelName || "python3" });
+    const isStarting = () => !session.hasNoKernel && !session.session?.kernel && !session.isDisposed;
+    while (isStarting()) await new Promise((resume) => setTimeout(resume, 100));
   } catch {
     return false;
   }

@@ -31,7 +31,7 @@ function asInTheBook(words) {
   const book = ` ${publiusSections.flatMap(({ heading, text }) => wordsOf(`${heading} ${text}`)).join(" ")} `;
   const uses = (phrase) => book.split(` ${phrase.join(" ")} `).length;
   const commonest = (phrases) => phrases.reduce((best, phrase) => (uses(phrase) > uses(best) ? phrase : best));
-  const partings = (word) => [...word].slice(3).map((_, at) => [word.slice(0, at + 2), word.slice(at + 2)].map(fold));
+  const partings = (word) => [...word].slice(5).map((_, at) => [word.slice(0, at + 3), word.slice(at + 3)].map(fold));
   const parted = words.flatMap((word) => commonest([[word], ...partings(word)]));
   const joined = (before, word) => commonest([[before, word], [before + word]]);
   return parted.reduce((done, word) => (done.length ? [...done.slice(0, -1), ...joined(done.at(-1), word)] : [word]), []);

@@ -158,8 +158,14 @@ SLEEPER = "subprocess.Popen([sys.executable, '-c', 'import time; time.sleep(90)'
             "stopped after",
             marks=pytest.mark.skipif(not hasattr(os, "fork"), reason="needs fork"),
         ),
+        pytest.param(
+            "int(subprocess.check_output('sleep 90 >/dev/null & echo $!', shell=True))",
+            "return 2 * numbers",
+            "Correct",
+            marks=pytest.mark.skipif(os.name == "nt", reason="needs a POSIX shell"),
+        ),
     ],
-    ids=["loops", "detaches it", "returns", "forks"],
+    ids=["loops", "detaches it", "returns", "forks", "orphans it"],
 )
 def test_a_process_that_an_answer_starts_ends_with_the_check(child, then, words, tmp_path):
     listed = tmp_path / "children"
