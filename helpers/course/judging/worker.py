@@ -7,11 +7,14 @@ import io
 import os
 import pickle
 import sys
+import threading
+import time
 import traceback
 import warnings
 from collections.abc import Callable, Iterator
 from contextlib import redirect_stderr, redirect_stdout
 from dataclasses import dataclass, field
+from math import inf
 from typing import Any, Literal, NamedTuple
 
 from helpers.course.judging.parcel import unpack
@@ -20,6 +23,7 @@ from helpers.course.judging.values import Tolerance, TooLargeError, drained, lea
 LOADING_SECONDS = 120  # importing PyTorch on a slow laptop takes a good part of this
 IMPORT_SECONDS = 10  # allowed afresh for each module that an answer is the first to import
 _MOST_PRINTED = 500
+_TICK_SECONDS = 0.05
 
 
 class Request(NamedTuple):
@@ -62,21 +66,29 @@ class _Printed(io.TextIOBase):
 class _Deadline:
     """Ends this process when time is up, and writes where it had got to.
 
-    faulthandler's timer is a thread in C. It needs no signal, so it works on Windows, and no `except`
-    or long library call can hold it off.
+    A thread of ours does it, since it stops the answer while it looks. An answer inside a long library call
+    can hold that thread off, so faulthandler's timer, a thread in C, follows. Neither needs a signal.
     """
 
     def __init__(self, log: int) -> None:
-        self._log, self._seconds = log, 0.0
+        self._log, self._seconds, self._end = log, 0.0, inf
         faulthandler.enable(log)
         sys.addaudithook(self._allow_for_imports)
+        threading.Thread(target=self._watch, daemon=True).start()
 
     def set(self, seconds: float) -> None:
-        self._seconds = seconds
+        self._seconds, self._end = seconds, time.monotonic() + (seconds or inf)
         if seconds:
-            faulthandler.dump_traceback_later(seconds, file=self._log, exit=True)
+            faulthandler.dump_traceback_later(seconds + 4 * _TICK_SECONDS, file=self._log, exit=True)
         else:
             faulthandler.cancel_dump_traceback_later()
+
+    def _watch(self) -> None:
+        while time.monotonic() < self._end:
+            time.sleep(_TICK_SECONDS)
+        os.write(self._log, b"Timeout (\n")  # as faulthandler's timer begins its report
+        faulthandler.dump_traceback(self._log)
+        os._exit(1)
 
     def _allow_for_imports(self, event: str, _: object) -> None:
         if event == "import" and self._seconds:
