@@ -6,6 +6,7 @@ const PREFIX_LETTERS = 4; // a word this long also finds its longer forms
 // American and British spellings meet: tokenize, analyze, neighbour, labelling, centre.
 const SPELLINGS = [
   [/(?<=[a-z]{2}[iy])z(?=[aei]|$)/, "s"],
+  [/(?<=[a-z]{4}is)(ation|e|ed|er|ing)$/, ""], // and tokenise meets tokenisation
   [/(?<=[a-z]{3})our/, "or"],
   [/(?<=[a-z]{3}el)l(?=ed|er|ing)/, ""],
   [/(?<=[a-z]{2}t)re$/, "er"],
