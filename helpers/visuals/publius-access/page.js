@@ -5,11 +5,8 @@ export const element = (tag, properties) => Object.assign(document.createElement
 
 export const panelOf = (app, node) => [...app.shell.widgets("main")].find((panel) => panel.node.contains(node));
 
-// JupyterLab selects a cell as it scrolls to it, and would then run it along with the next one that is clicked.
-export async function reveal(notebook, cell) {
-  await notebook.scrollToCell(cell);
-  notebook.deselectAll();
-}
+// Not scrollToCell, which takes the focus, and selects the cell so that it runs with the next one that is clicked.
+export const reveal = (notebook, cell) => notebook.scrollToItem(notebook.widgets.indexOf(cell)).catch(() => {});
 
 // Whether there is a kernel, after starting one if need be. With none, a run only erases the cells' outputs.
 async function hasKernel({ sessionContext: session, model }, app) {
