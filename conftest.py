@@ -87,7 +87,9 @@ def stop_without(absent, command):
 
 
 def pytest_configure(config):
-    """Vectors start from a cold cache, and leave the user's own alone."""
+    """Vectors start from a cold cache, and leave the user's own alone. The workers share it."""
+    if hasattr(config, "workerinput"):
+        return
     folder = TemporaryDirectory()
     config.add_cleanup(folder.cleanup)
     os.environ[FOLDER_VARIABLE] = folder.name

@@ -29,6 +29,8 @@ EDITIONS = {
     }
     for edition in ("first_edition", "second_edition")
 }
+# The first edition's lesson 14 asserts what training gave on its own orders. CHANGELOG.md says what to do.
+GONE_WITH_ITS_DATA = 'assert one["first numerals right"]'
 IMPORTS = re.compile(r"(?m)^from helpers.* import .*\n?")
 
 
@@ -104,9 +106,10 @@ def test_it_runs_and_its_answers_are_still_right(edition, name, folders, tmp_pat
     notebook = read(folders[edition][0] / place_of(name))
     absent = corpora.missing(required_corpora(notebook)) + pretrained.missing(required_models(notebook))
     required(f"{absent}: run `publius data --models`", not absent)
-    # The first edition asserts what training gave on its own orders, which are gone.
-    excused = ["AssertionError"] * any("as orders" in cell.source for cell in notebook.cells)
-    NotebookClient(notebook, kernel_name="python3", allow_error_names=excused).execute(cwd=tmp_path)
+    for cell in notebook.cells:
+        if GONE_WITH_ITS_DATA in cell.source:
+            cell.source = re.sub(r"(?m)^assert .*", "", cell.source)
+    NotebookClient(notebook, kernel_name="python3").execute(cwd=tmp_path)
     checks = [cell for cell in notebook.cells if re.search(r"(?m)^(lesson|lab)\.check\(", cell.source)]
     verdicts = [cell.outputs[-1].data["text/plain"] for cell in checks]
     assert verdicts and [verdict for verdict in verdicts if not verdict.startswith("✓")] == []
