@@ -19,9 +19,24 @@ WARNING = "# If you rerun this cell,"
 SPARED = {"costly", "nbval-ignore-output"}
 
 
+class _AsGenerators(ast.NodeTransformer):
+    """From Python 3.12, symtable lists a comprehension's variables as the cell's, but not a generator's."""
+
+    def visit_ListComp(self, node):
+        self.generic_visit(node)
+        item = ast.Tuple([node.key, node.value]) if isinstance(node, ast.DictComp) else node.elt
+        return ast.GeneratorExp(item, node.generators)
+
+    visit_SetComp = visit_DictComp = visit_ListComp
+
+
+def _symbols(code):
+    return symtable.symtable(ast.unparse(_AsGenerators().visit(ast.parse(code))), "cell", "exec")
+
+
 def bound_names(code):
     """The global names that this code assigns or defines, and those that it imports."""
-    symbols = symtable.symtable(code, "cell", "exec").get_symbols()
+    symbols = _symbols(code).get_symbols()
     return (
         {symbol.get_name() for symbol in symbols if symbol.is_assigned()},
         {symbol.get_name() for symbol in symbols if symbol.is_imported()},
@@ -31,7 +46,7 @@ def bound_names(code):
 def _global_reads(table, functions_only=False):
     names = set()
     for child in table.get_children():
-        runs_at_once = child.get_name() in ("listcomp", "setcomp", "dictcomp", "genexpr", "lambda")
+        runs_at_once = child.get_name().strip("<>") in ("genexpr", "lambda")
         if not (functions_only and runs_at_once):
             names |= {symbol.get_name() for symbol in child.get_symbols() if symbol.is_global()}
             names |= _global_reads(child)
@@ -40,9 +55,9 @@ def _global_reads(table, functions_only=False):
 
 def outside_reads(code):
     """The names that this code may take from other cells. A function may be called long after its cell."""
-    reads, bound = _global_reads(symtable.symtable(code, "cell", "exec"), functions_only=True), set()
+    reads, bound = _global_reads(_symbols(code), functions_only=True), set()
     for statement in ast.parse(code).body:
-        table = symtable.symtable(ast.unparse(statement), "cell", "exec")
+        table = _symbols(ast.unparse(statement))
         used = {symbol.get_name() for symbol in table.get_symbols() if symbol.is_referenced()}
         own = set().union(*bound_names(ast.unparse(statement)))
         if isinstance(statement, ast.AugAssign):
