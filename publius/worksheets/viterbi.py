@@ -12,7 +12,7 @@ from publius.worksheets.page import Question, Sheet, Table, answer, signed, tota
 
 Scores = NDArray[np.int64]
 _TAGS, _TOKENS = "OBI", [f"token {t}" for t in range(1, 5)]
-_START = np.array([0, 0, -3])
+_START: np.ndarray = np.array([0, 0, -3])
 
 
 def _spelt(path: Iterable[int]) -> str:

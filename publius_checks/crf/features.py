@@ -32,7 +32,7 @@ def draw_x(rng: np.random.Generator, n_tokens: int, n_clues: int, one_each: bool
 
 
 def draw_tags(rng: np.random.Generator, n_tokens: int, tag_names: Names) -> list[str]:
-    return [tag_names[k] for k in rng.integers(len(tag_names), size=n_tokens)]
+    return [tag_names[k] for k in rng.integers(len(tag_names), size=n_tokens).tolist()]
 
 
 def draw_corpus(

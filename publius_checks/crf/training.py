@@ -123,7 +123,8 @@ def _gradient(
     path = [list(tag_names).index(tag) for tag in tags]
     cells, steps, first, last = table_gradients(path, *score_tables(x, tag_names, weights))
     clues = list(dict.fromkeys(clue for row in x for clue in row))
-    seen = np.array([[list(row).count(clue) for row in x] for clue in clues]).reshape(len(clues), len(x))
+    counts = [[list(row).count(clue) for row in x] for clue in clues]
+    seen: np.ndarray = np.array(counts).reshape(len(clues), len(x))
     if not adds_up:
         seen = (seen > 0) & (seen[:, ::-1].cumsum(axis=1)[:, ::-1] == seen)  # each clue's last token
     blocks: list[tuple[str, Names, Names, Any]] = [

@@ -40,7 +40,7 @@ def _script_cases(rng: np.random.Generator) -> Iterator[Case]:
     for max_epochs in [1, 2, 3, 4, 6, 8, 12, 20]:
         for patience in (1, 2, 3):
             falling = rng.integers(1, 7, max_epochs + 3) + np.arange(max_epochs + 3)[::-1] // 2
-            scripts.append((falling.tolist(), max_epochs, patience))
+            scripts.append(([*falling.tolist()], max_epochs, patience))
     for script, max_epochs, patience in scripts:
         yield Case(_SCRIPTED, script=script, max_epochs=max_epochs, patience=patience)
 

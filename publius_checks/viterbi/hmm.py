@@ -21,7 +21,7 @@ _LOGS = "Those are probabilities. Return their natural logs, which Viterbi can a
 
 
 def _draw_rows(rng: np.random.Generator, lengths: Sequence[int], choices: Sequence[str]) -> list[list[str]]:
-    return [[choices[n] for n in rng.integers(len(choices), size=length)] for length in lengths]
+    return [[choices[n] for n in rng.integers(len(choices), size=length).tolist()] for length in lengths]
 
 
 def _corpora(rng: np.random.Generator) -> Iterator[tuple[list[list[str]], dict[str, Any]]]:

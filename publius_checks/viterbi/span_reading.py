@@ -102,7 +102,7 @@ def _pair_cases(rng: np.random.Generator) -> Iterator[Case]:
     yield Case(gold=[[begin], [begin], [begin]], predicted=[[begin], [begin], ["O"]])
     yield Case(gold=[[begin], ["I" + begin[1:]], []], predicted=[[begin], ["O"], []])
     for n_sentences in [1] * 6 + [2] * 6 + [3] * 4 + [8, 20]:
-        gold = [_draw_tags(rng, length) for length in rng.integers(2, 7, n_sentences)]
+        gold = [_draw_tags(rng, length) for length in rng.integers(2, 7, n_sentences).tolist()]
         others = [_draw_tags(rng, len(tags)) for tags in gold]
         predicted = [
             [tag if rng.random() < 0.7 else other for tag, other in zip(*rows, strict=True)]

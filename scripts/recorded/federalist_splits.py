@@ -44,8 +44,8 @@ def lead_and_intervals(gain: Array, essay: Array) -> dict[str, float]:
     """`gain` is 1 for a block that only logistic regression gets right, and -1 if only Naive Bayes does."""
     by_essay = pd.Series(gain).groupby(essay)
     gains, sizes = by_essay.sum().to_numpy(), by_essay.size().to_numpy()
-    blocks = bootstrap_interval(lambda drawn: gain[drawn].mean(), len(gain))
-    essays = bootstrap_interval(lambda drawn: gains[drawn].sum() / sizes[drawn].sum(), len(gains))
+    blocks = bootstrap_interval(lambda drawn: float(gain[drawn].mean()), len(gain))
+    essays = bootstrap_interval(lambda drawn: float(gains[drawn].sum() / sizes[drawn].sum()), len(gains))
     names = ["lead", "low, by block", "high, by block", "low, by essay", "high, by essay"]
     return dict(zip(names, [gain.mean(), *blocks, *essays], strict=True))
 
