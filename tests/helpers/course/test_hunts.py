@@ -1,5 +1,3 @@
-from itertools import count
-
 import pytest
 
 from helpers.course import lesson
@@ -22,7 +20,7 @@ def demanding(given, wanted, then=None):
 
 
 def failing_once():
-    runs = count()
+    runs = iter(range(100))
 
     def test(double):
         assert next(runs)
