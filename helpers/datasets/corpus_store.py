@@ -19,7 +19,7 @@ from urllib.request import urlopen
 
 from filelock import FileLock
 
-from helpers.launch.system_errors import certificate_advice, in_plain_words
+from helpers.launch.system_errors import certificate_advice, in_plain_words, is_busy
 from helpers.paths import DATA
 
 CATALOGUE = tomllib.loads((DATA / "corpora.toml").read_text(encoding="utf-8"))
@@ -147,7 +147,7 @@ def fetch_from_nltk(names: list[str]) -> None:
         # Where a firewall stays silent, NLTK itself would wait two minutes.
         urlopen(index, timeout=10).close()
     except HTTPError as error:
-        answer = "is too busy" if error.code == 429 or error.code >= 500 else "refused the request"
+        answer = "is too busy" if is_busy(error.code) else "refused the request"
         raise CorpusError(f"NLTK's server {answer} (HTTP {error.code}).") from None
     except (OSError, ValueError, HTTPException) as error:
         reason = getattr(error, "reason", error)

@@ -24,6 +24,11 @@ def print_any_path() -> None:
         sys.stdout.reconfigure(errors="backslashreplace")
 
 
+def is_busy(http_status: int) -> bool:
+    """Whether a server's error may pass with time. Any other is a refusal."""
+    return http_status == 429 or http_status >= 500
+
+
 def certificate_advice(error: object) -> str:
     """A sentence, with a space before it, if a download failed for want of certificates."""
     if "CERTIFICATE_VERIFY_FAILED" not in str(error):

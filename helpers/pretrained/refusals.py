@@ -1,6 +1,6 @@
 """Why a model did not arrive: the Hub said no, the Hub was busy, or it could not be reached."""
 
-from helpers.launch.system_errors import certificate_advice, in_plain_words
+from helpers.launch.system_errors import certificate_advice, in_plain_words, is_busy
 
 _AHEAD = "`python start.py data --models` fetches the course's models ahead of time."
 
@@ -22,7 +22,7 @@ def why_not_fetched(name: str, error: BaseException) -> str:
     absent = f"The model {name} is not on this computer"
     if isinstance(error, errors.HfHubHTTPError):
         status = error.response.status_code
-        if status == 429 or status >= 500:
+        if is_busy(status):
             return (
                 f"{absent}, and the Hub is still too busy to send it (HTTP {status}). Wait five minutes, and "
                 "run this again. A class on one network shares one allowance, unless each learner signs in "
