@@ -17,11 +17,10 @@ import ipywidgets as widgets
 import nbformat
 import numpy as np
 
-import helpers
 from helpers import pretrained
 from helpers.datasets import corpora
 from helpers.files.atomic import write_whole
-from helpers.paths import DATA
+from helpers.paths import DATA, PACKAGE
 from helpers.visuals import Explorer, Stepper
 from helpers.visuals.controls import stops
 from helpers.visuals.explorer import stacked
@@ -136,5 +135,5 @@ def _unpacked(html: str) -> str:
 
 @cache
 def _course_digest() -> str:
-    files = [Path(__file__), *Path(helpers.__file__).parent.rglob("*.py"), *DATA.rglob("*.*")]
+    files = [Path(__file__), *PACKAGE.rglob("*.py"), *DATA.rglob("*.*")]
     return hashlib.sha256(b"".join(file.read_bytes() for file in sorted(files) if file.is_file())).hexdigest()

@@ -12,13 +12,13 @@ import time
 from contextlib import suppress
 from pathlib import Path
 
-import helpers
 from helpers.launch.system_errors import in_plain_words
+from helpers.paths import PACKAGE
 from publius.commands.copy import USUAL_FOLDER, copy
 
 FIRST_LESSON = "00_start_here.ipynb"
 # The copy that pip installs stays as it was when a checkout is updated, so this one comes first.
-EXTENSIONS = Path(helpers.__file__).resolve().parent / "visuals"
+EXTENSIONS = PACKAGE / "visuals"
 
 
 def describe(parser: argparse.ArgumentParser) -> None:
