@@ -92,7 +92,7 @@ def main() -> None:
         original, tally = ast.unparse(ast.parse(solutions[task])).splitlines(), Counter[bool]()
         for code in mutants(solutions[task]):
             verdict = lab.judge(task, answer(lab.name, task, code))
-            survived = verdict.status == "right" and getattr(verdict, "share", 1) == 1  # it lost no point
+            survived = verdict.share == 1  # it lost no point
             tally[survived] += 1
             if survived:
                 print(*(line for line in ndiff(original, code.splitlines()) if line[0] in "+-"), "", sep="\n")

@@ -7,10 +7,10 @@ from typing import Any
 from helpers.course.exercises import Exercise
 from helpers.course.judging import wording
 from helpers.course.judging.expressions import defined_by, run_test
+from helpers.course.judging.outcomes import Outcome
 from helpers.course.judging.parcel import Parcel, pack
 from helpers.course.judging.process import run_apart
 from helpers.course.judging.verdicts import NOT_ATTEMPTED, Verdict
-from helpers.course.judging.worker import Outcome
 
 TRIALS = 3  # so that a test which fails at random is seldom accepted by luck
 SECONDS = 30

@@ -2,17 +2,20 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
+from functools import lru_cache
 from statistics import fmean
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from helpers.course.judging import wording
+from helpers.course.judging.outcomes import Outcome
 from helpers.course.judging.parcel import Parcel
 from helpers.course.judging.process import run_apart
-from helpers.course.judging.tasks import generator
-from helpers.course.judging.verdicts import NOT_ATTEMPTED, TieredVerdict, Verdict
-from helpers.course.judging.worker import Outcome, call
+from helpers.course.judging.tasks import generator, unfinished
+from helpers.course.judging.verdicts import TieredVerdict, Verdict
+from helpers.course.judging.worker import call
+from publius_checks.shared.leaks import data_from_outside
 
 
 class UnscorableError(Exception):
@@ -27,7 +30,7 @@ class HeldOut(NamedTuple):
     tiers: Mapping[str, float]
 
 
-@dataclass(frozen=True, kw_only=True)
+@dataclass(frozen=True, kw_only=True, eq=False)
 class Challenge:
     """Reaching the lowest tier makes an answer right. Each tier earns an equal share of the points."""
 
@@ -40,13 +43,13 @@ class Challenge:
     seconds: float = 60
 
     def judge(self, parcel: Parcel, seed: int) -> Verdict:
-        rng = generator(seed, self.name)
+        if leak := data_from_outside(parcel):
+            return Verdict("wrong", f"Not yet. {leak}")
         scores, tiers = [], []
-        for _ in range(self.n_draws):
-            held_out = self.draw(rng)
+        for held_out in _draws(self, seed):
             outcome = run_apart(parcel, self.drive, tuple(held_out.arguments.values()), self.seconds)
             if outcome.ending == "blank":
-                return NOT_ATTEMPTED
+                return unfinished(parcel)
             try:
                 scores.append(held_out.score(self._result(outcome)))
             except UnscorableError as problem:
@@ -54,6 +57,9 @@ class Challenge:
                 return Verdict("wrong", "\n".join(lines))
             tiers.append(held_out.tiers)
         return self._ranked(fmean(scores), {what: fmean(each[what] for each in tiers) for what in tiers[0]})
+
+    def passes(self, parcel: Parcel, seed: int) -> bool:
+        return self.judge(parcel, seed).status == "right"
 
     def _result(self, outcome: Outcome) -> Any:
         if outcome.ending != "returned":
@@ -72,6 +78,12 @@ class Challenge:
         verdict = TieredVerdict("right" if n_reached else "wrong", "\n".join([opening, *rows]))
         verdict.share = n_reached / len(tiers)
         return verdict
+
+
+@lru_cache(maxsize=4)  # a learner checks again and again, and so does a whole class
+def _draws(challenge: Challenge, seed: int) -> list[HeldOut]:
+    rng = generator(seed, challenge.name)
+    return [challenge.draw(rng) for _ in range(challenge.n_draws)]
 
 
 def labels_like(got: Any, gold: list[Any], allowed: list[Any], each: str) -> list[Any]:

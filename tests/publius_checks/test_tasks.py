@@ -11,6 +11,7 @@ from pathlib import Path
 
 import pytest
 
+from helpers.course.judging.slips import search
 from helpers.course.labs import LABS, Lab
 from publius_checks.shared.challenge import Challenge
 from scripts.lab_solutions import answer, solution_code
@@ -52,7 +53,8 @@ def test_right_answers_pass(lab, task, seed):
 
 
 @pytest.mark.parametrize(("lab", "task", "seed"), list(every_task()))
-def test_wrong_answers_are_refused_with_advice(lab, task, seed):
+def test_wrong_answers_are_refused_with_advice(lab, task, seed, monkeypatch):
+    monkeypatch.setattr(search, "SEARCH_SECONDS", 0)  # test_slips.py has the search for the line
     solution = solution_code(lab)[task]
     for old, new, words in ANSWERS[lab]["WRONG"][task]:
         assert old in solution

@@ -1,12 +1,13 @@
 """A copy of an answer that another process can run: the function, and everything that it refers to."""
 
 import ast
+import dis
 import functools
 import inspect
 import io
+import linecache
 import marshal
 import os
-import pickle
 import site
 import sys
 import sysconfig
@@ -16,7 +17,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
 from types import CodeType, FunctionType
-from typing import Any
+from typing import Any, NamedTuple
 
 import cloudpickle
 
@@ -34,43 +35,56 @@ class CannotCopyError(Exception):
     pass
 
 
+class Confinement(NamedTuple):
+    """How to start the Python in which one submission runs: a sandbox's command, and its environment."""
+
+    python: list[str]
+    environment: dict[str, str]
+
+
 @dataclass(frozen=True, eq=False)
 class Parcel:
-    """`files` hold the learner's code, and `used` has the variables and functions that it mentions."""
+    """`data` is a pickle of the answer, and of a list of the functions that were copied with it."""
 
     data: bytes
-    files: frozenset[str]
-    used: Mapping[str, Any] = field(repr=False)
+    sources: Mapping[str, str]  # the learner's code, by file
+    definitions: Mapping[
+        str, str
+    ]  # the file of each of the learner's functions and classes, the answer's first
+    used: Mapping[str, Any] = field(repr=False)  # what they mention of the notebook's, but for modules
+    stand_ins: Mapping[str, Any] = field(default_factory=dict)  # to replace the functions of these names
+    confinement: Confinement | None = None
 
 
-def pack(answer: Any, stand_ins: Mapping[str, Any] | None = None) -> Parcel:
-    """Copy an answer. In the copy, `stand_ins` take the place of the learner's functions of those names."""
+def pack(answer: Any) -> Parcel:
+    data, functions = copied(answer)
+    own = [function for function in functions if not function.__code__.co_filename.startswith(_LIBRARIES)]
+    files = {each.__code__.co_qualname.partition(".")[0]: each.__code__.co_filename for each in own}
+    used = {
+        name: function.__globals__[name]
+        for function in own
+        for name in names_in(function.__code__)
+        if not inspect.ismodule(function.__globals__.get(name, sys))
+    }
+    return Parcel(data, {file: "".join(linecache.getlines(file)) for file in files.values()}, files, used)
+
+
+def copied(answer: Any) -> tuple[bytes, list[FunctionType]]:
+    """A parcel's data, and the functions that are in it, a decorator's wrapper among them."""
     stream = io.BytesIO()
     packer = _Packer(stream)
     try:
         with _own_modules_by_value():
-            packer.dump(answer)
-            packer.dump((tuple(packer.functions), dict(stand_ins or {})))
+            packer.dump((answer, packer.functions))  # the list has filled by the time that it is reached
     except (Exception, SystemExit) as problem:
         raise CannotCopyError(str(problem)) from problem
-    files = {function.__code__.co_filename for function in packer.functions}
-    files = {file for file in files if not file.startswith(_LIBRARIES)}  # a decorator's wrapper, say
-    used = {
-        name: function.__globals__[name]
-        for function in packer.functions
-        for name in _names_in(function.__code__)
-        if name in function.__globals__
-    }
-    return Parcel(stream.getvalue(), frozenset(files), used)
+    return stream.getvalue(), packer.functions
 
 
-def unpack(data: bytes) -> Any:
-    reader = pickle.Unpickler(io.BytesIO(data))
-    answer = reader.load()
-    functions, stand_ins = reader.load()
-    for function in functions:
-        function.__globals__.update(stand_ins)
-    return answer
+def pickled(thing: Any) -> bytes:
+    stream = io.BytesIO()
+    _Packer(stream).dump(thing)
+    return stream.getvalue()
 
 
 def is_blank(answer: Any) -> bool:
@@ -87,6 +101,12 @@ def is_blank(answer: Any) -> bool:
         (definition,) = ast.parse(textwrap.dedent(inspect.getsource(answer))).body
     except (OSError, SyntaxError, ValueError):
         return False
+    return is_unwritten(definition)
+
+
+def is_unwritten(definition: ast.stmt) -> bool:
+    if isinstance(definition, ast.ClassDef):
+        return any(map(is_unwritten, definition.body))
     if not isinstance(definition, ast.FunctionDef):
         return False
     body = definition.body[ast.get_docstring(definition) is not None :]
@@ -122,11 +142,19 @@ def _cached(function: Callable[..., Any], parameters: dict[str, Any]) -> Callabl
     return functools.lru_cache(**parameters)(function)
 
 
-def _names_in(code: CodeType) -> Iterator[str]:
-    yield from code.co_names
+def codes_in(code: CodeType) -> Iterator[CodeType]:
+    """The code itself, and that of every function and class inside it."""
+    yield code
     for constant in code.co_consts:
         if isinstance(constant, CodeType):
-            yield from _names_in(constant)
+            yield from codes_in(constant)
+
+
+def names_in(code: CodeType) -> Iterator[str]:
+    """The global names that the code reads."""
+    for each in codes_in(code):
+        steps = dis.get_instructions(each)
+        yield from (step.argval for step in steps if step.opname in ("LOAD_GLOBAL", "LOAD_NAME"))
 
 
 @contextmanager

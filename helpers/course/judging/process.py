@@ -1,6 +1,6 @@
 """Running an answer in a process of its own, so that nothing it does can harm the learner's kernel.
 
-This guards against accidents. It is no sandbox: the answer can do whatever its user can.
+This guards against accidents. It is a sandbox only for a parcel that comes with a confinement, as in marking.
 """
 
 import atexit
@@ -18,13 +18,16 @@ from concurrent.futures import ThreadPoolExecutor, wait
 from contextlib import suppress
 from typing import Any
 
-import cloudpickle
 import psutil
 
-from helpers.course.judging.parcel import Parcel
-from helpers.course.judging.worker import LOADING_SECONDS, Outcome, Request
+from helpers.course.judging.outcomes import MOST_REPLY_BYTES, Outcome, from_line
+from helpers.course.judging.parcel import Confinement, Parcel, pickled
+from helpers.course.judging.slips.rewriting import Rewrite
+from helpers.course.judging.worker import LOADING_SECONDS, Request
 
 MOST_BYTES = 1_500_000_000
+_POLL_SECONDS = 0.05
+_MOST_LOG_BYTES = 100_000
 _MOST_SLOWDOWN = 5
 _BUSY_BELOW = 0.7  # an answer that had less of a core than this was waiting for the machine
 _FRAME = re.compile(r'File "(.*)", line (\d+) in (.*)')
@@ -32,16 +35,19 @@ _SETTINGS = {"OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1", "PYTHONHASHSEE
 
 
 class _Worker:
-    def __init__(self) -> None:
+    def __init__(self, confinement: Confinement | None) -> None:
+        self.confinement = confinement
         self.parcel: Parcel | None = None
         self.share_of_core = 1.0  # during the latest call
         self._runner: psutil.Process | None = None  # on Windows, a venv's Python only starts the real one
         self._seen: set[psutil.Process] = set()  # an orphan can no longer be found through its parent
         self._log = tempfile.TemporaryFile()  # noqa: SIM115
         self._reader = ThreadPoolExecutor(1)
+        as_here = os.environ | {"PYTHONPATH": os.pathsep.join(map(str, sys.path))}
+        python, environment = confinement or ([sys.executable], as_here)
         self._process = psutil.Popen(
-            [sys.executable, "-P", "-c", "from helpers.course.judging.worker import serve; serve()"],
-            env=os.environ | _SETTINGS | {"PYTHONPATH": os.pathsep.join(map(str, sys.path))},
+            [*python, "-P", "-c", "from helpers.course.judging.worker import serve; serve()"],
+            env=environment | _SETTINGS,
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             stderr=self._log,
@@ -63,14 +69,14 @@ class _Worker:
             return bool(self._runner and self._runner.children())
         return False
 
-    def run(
-        self, parcel: Parcel, drive: Callable[..., Any], arguments: tuple[Any, ...], seconds: float
-    ) -> Outcome:
-        request = Request(None if parcel is self.parcel else parcel.data, drive, arguments, seconds)
-        reply = self._reader.submit(self._exchange, cloudpickle.dumps(request))
-        began, cpu_before = time.monotonic(), self._cpu_seconds()
-        give_up = began + seconds + LOADING_SECONDS
-        while wait([reply], timeout=0.05).not_done:
+    def run(self, parcel: Parcel, request: Request) -> Outcome:
+        if parcel is not self.parcel:
+            request = request._replace(parcel=(parcel.data, dict(parcel.stand_ins)))
+        reply = self._reader.submit(self._exchange, pickled(request))
+        wait([reply], timeout=_POLL_SECONDS)  # most calls are over before they need watching
+        began, cpu_before = time.monotonic(), 0 if reply.done() else self._cpu_seconds()
+        give_up = began + request.seconds + LOADING_SECONDS
+        while wait([reply], timeout=_POLL_SECONDS).not_done:
             if not self.alive:  # a process that it forked may be holding the pipe open
                 return self._ended(self._last_words(parcel))
             if (used := self._cpu_seconds() - cpu_before) >= 0:
@@ -100,10 +106,12 @@ class _Worker:
                 stream.close()
 
     def _exchange(self, message: bytes) -> Outcome:
-        self._runner = self._runner or psutil.Process(pickle.load(self._process.stdout))
+        if not self._runner:
+            own_number = int(self._process.stdout.readline())  # a sandbox numbers its processes afresh
+            self._runner = self._process if self.confinement else psutil.Process(own_number)
         pickle.dump(message, self._process.stdin)
         self._process.stdin.flush()
-        return pickle.load(self._process.stdout)
+        return from_line(self._process.stdout.readline(MOST_REPLY_BYTES))
 
     def _ended(self, outcome: Outcome) -> Outcome:
         self.stop()
@@ -129,8 +137,8 @@ class _Worker:
     def _last_words(self, parcel: Parcel) -> Outcome:
         """What faulthandler wrote as the process ended. It spells file names in ASCII."""
         self._log.seek(0)
-        log = self._log.read().decode("ascii", "replace")
-        files = {file.encode("ascii", "backslashreplace").decode(): file for file in parcel.files}
+        log = self._log.read(_MOST_LOG_BYTES).decode("ascii", "replace")
+        files = {file.encode("ascii", "backslashreplace").decode(): file for file in parcel.sources}
         stack = [(files.get(file, file), int(line), name.strip()) for file, line, name in _FRAME.findall(log)]
         return Outcome("too slow" if "Timeout (" in log else "crashed", stack=stack[::-1])
 
@@ -139,24 +147,31 @@ _workers: dict[int, _Worker] = {}  # by process ID, so that a forked process sta
 _turn = threading.Lock()
 
 
-def _live_worker() -> _Worker:
-    if os.getpid() not in _workers or not _workers[os.getpid()].alive:
+def _worker_for(parcel: Parcel) -> _Worker:
+    """No two submissions share a worker, since each has a confinement of its own."""
+    worker = _workers.get(os.getpid())
+    if not worker or not worker.alive or worker.confinement is not parcel.confinement:
         stop_worker()
-        _workers[os.getpid()] = _Worker()
-    return _workers[os.getpid()]
+        worker = _workers[os.getpid()] = _Worker(parcel.confinement)
+    return worker
 
 
 def run_apart(
-    parcel: Parcel, drive: Callable[..., Any], arguments: tuple[Any, ...], seconds: float
+    parcel: Parcel,
+    drive: Callable[..., Any],
+    arguments: tuple[Any, ...],
+    seconds: float,
+    rewrite: Rewrite | None = None,
 ) -> Outcome:
     """The outcome of `drive(answer, *arguments)`. One worker serves every check, until it has to be ended."""
+    request = Request(None, drive, arguments, seconds, rewrite)
     with _turn:
         try:
-            worker = _live_worker()
-            outcome = worker.run(parcel, drive, arguments, seconds)
+            worker = _worker_for(parcel)
+            outcome = worker.run(parcel, request)
             if outcome.ending == "too slow" and worker.share_of_core < _BUSY_BELOW:
                 longer = seconds / max(worker.share_of_core, 1 / _MOST_SLOWDOWN)
-                outcome = _live_worker().run(parcel, drive, arguments, longer)
+                outcome = _worker_for(parcel).run(parcel, request._replace(seconds=longer))
             return outcome
         except KeyboardInterrupt:
             stop_worker()
@@ -164,9 +179,9 @@ def run_apart(
 
 
 def end_leftovers() -> None:
-    """End whatever an answer has started and left running, with the worker that it belongs to."""
+    """End whatever an answer has left running, with its worker. A sandbox is ended whole, by its owner."""
     with _turn:
-        if (worker := _workers.get(os.getpid())) and worker.has_children:
+        if (worker := _workers.get(os.getpid())) and not worker.confinement and worker.has_children:
             stop_worker()
 
 

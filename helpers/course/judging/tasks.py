@@ -3,19 +3,23 @@
 import time
 import warnings
 import zlib
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from copy import deepcopy
 from dataclasses import dataclass
+from functools import lru_cache, partial
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from helpers.course.judging import wording
+from helpers.course.judging.outcomes import Outcome
 from helpers.course.judging.parcel import CannotCopyError, Parcel, is_blank, pack
 from helpers.course.judging.process import end_leftovers, run_apart
+from helpers.course.judging.slips.rewriting import Rewrite
+from helpers.course.judging.slips.search import code_after_stub, find_slip
 from helpers.course.judging.values import Tolerance, leaves, plain, same
 from helpers.course.judging.verdicts import NOT_ATTEMPTED, Verdict
-from helpers.course.judging.worker import Outcome, call
+from helpers.course.judging.worker import call
 
 _PATIENCE = 10  # all the cases together may take this many times the limit for one
 _ALIKE = 0.7  # the share of the cases on which a known mistake must behave as the answer does
@@ -47,7 +51,7 @@ class Trial(NamedTuple):
     fault: str | None
 
 
-@dataclass(frozen=True, kw_only=True)
+@dataclass(frozen=True, kw_only=True, eq=False)
 class Task:
     """docs/writing-labs.md explains the fields."""
 
@@ -63,14 +67,22 @@ class Task:
     seconds: float = 2
 
     def judge(self, parcel: Parcel, seed: int) -> Verdict:
-        trials = self.try_cases(parcel, seed)
+        trials = list(self.try_cases(parcel, seed))
         failed = next((trial for trial in trials if trial.fault is not None), None)
         if failed is None:
             return Verdict("right", self.praise(len(trials)))
         if failed.outcome.ending == "blank":
-            return NOT_ATTEMPTED
-        advice, *evidence = self.explain(failed, self.likely_mistake(trials), parcel)
-        return Verdict("wrong", "\n".join([f"Not yet. {advice}".strip(), *evidence]))
+            return unfinished(parcel)
+        mistake = self.likely_mistake(trials)
+        advice, *evidence = self.explain(failed, mistake, parcel)
+        can_search = trials[-1].outcome.ending in ("returned", "raised")  # it has been through every case
+        if can_search and (slip := find_slip(parcel, partial(self._is_mended, parcel, trials), mistake)):
+            advice = slip if mistake else f"{failed.fault} {slip}"
+        return Verdict("wrong", "\n".join([f"Not yet. {advice.strip()}".strip(), *evidence]))
+
+    def passes(self, parcel: Parcel, seed: int) -> bool:
+        """Quicker than `judge` where the answer is wrong, since it does not ask why."""
+        return all(trial.fault is None for trial in self.try_cases(parcel, seed))
 
     def praise(self, n_cases: int) -> str:
         return f"Correct, on all {n_cases} cases."
@@ -87,21 +99,18 @@ class Task:
             lines.append(wording.first_difference(failed.outcome.value, failed.expected, self.tolerance))
         return lines
 
-    def try_cases(self, parcel: Parcel, seed: int) -> list[Trial]:
+    def try_cases(self, parcel: Parcel, seed: int) -> Iterator[Trial]:
         """Run the cases, smallest first. Those after a failure help to tell one mistake from another."""
-        trials: list[Trial] = []
         spent = 0.0
-        for case in sorted(self.cases(generator(seed, self.name)), key=lambda case: case.size):
+        for case, expected in _worked_cases(self, seed):
             began = time.monotonic()
             outcome = run_apart(parcel, self.drive, tuple(case.arguments.values()), self.seconds)
             spent += min(time.monotonic() - began, self.seconds)  # the rest was spent in loading
             if spent > _PATIENCE * self.seconds:
                 outcome = Outcome("too slow")
-            expected = self._result(self.reference, case) if self.reference else case.expected
-            trials.append(Trial(case, expected, outcome, self._fault(outcome, expected, case)))
+            yield Trial(case, expected, outcome, self._fault(outcome, expected, case))
             if outcome.ending not in ("returned", "raised"):
                 break
-        return trials
 
     def likely_mistake(self, trials: list[Trial]) -> str:
         """The advice of the known mistake that behaves most like the answer, if one is close enough."""
@@ -115,6 +124,13 @@ class Task:
                 likeness[advice] = max(likeness.get(advice, 0), min(on_failures, len(agreeing) / len(trials)))
         best = max(likeness, key=likeness.__getitem__, default="")
         return best if best and likeness[best] >= _ALIKE else ""
+
+    def _is_mended(self, parcel: Parcel, trials: list[Trial], rewrite: Rewrite) -> bool:
+        for case, expected, *_ in sorted(trials, key=lambda trial: trial.fault is None):  # the failures first
+            outcome = run_apart(parcel, self.drive, tuple(case.arguments.values()), self.seconds, rewrite)
+            if self._fault(outcome, expected, case) is not None:
+                return False
+        return True
 
     def _result(self, function: Callable[..., Any], case: Case) -> Any:
         """What a function of the course's own gives. That is safe to run here."""
@@ -151,17 +167,29 @@ class Task:
             return False
 
 
+@lru_cache(maxsize=64)  # a learner checks a task again and again, and so does a whole class
+def _worked_cases(task: Task, seed: int) -> list[tuple[Case, Any]]:
+    cases = sorted(task.cases(generator(seed, task.name)), key=lambda case: case.size)
+    return [(case, task._result(task.reference, case) if task.reference else case.expected) for case in cases]
+
+
+def unfinished(parcel: Parcel) -> Verdict:
+    """The verdict on an answer that ran into its stub."""
+    leftover = code_after_stub(parcel)
+    return Verdict("wrong", f"Not yet. {leftover}") if leftover else NOT_ATTEMPTED
+
+
 def generator(seed: int, purpose: str) -> np.random.Generator:
     """Random numbers of its own for each purpose, so that one task's draws say nothing of another's."""
     return np.random.default_rng([abs(seed), seed < 0, zlib.crc32(purpose.encode())])
 
 
 def judge_copy(answer: Any, judge: Callable[[Parcel], Verdict]) -> Verdict:
-    """Pack an answer for `judge`, unless it is blank or cannot be packed."""
+    """Pack an answer for `judge`, unless it is blank, is packed already or cannot be packed."""
     if is_blank(answer):
         return NOT_ATTEMPTED
     try:
-        return judge(pack(answer))
+        return judge(answer if isinstance(answer, Parcel) else pack(answer))
     except CannotCopyError as problem:
         return Verdict(
             "wrong",

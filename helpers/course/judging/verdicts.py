@@ -14,11 +14,24 @@ class Verdict(NamedTuple):
     status: Literal["blank", "right", "wrong"]
     message: str
 
+    @property
+    def share(self) -> float:
+        """Of the task's points."""
+        return float(self.status == "right")
+
+    def saying(self, message: str) -> "Verdict":
+        return Verdict(self.status, message)
+
 
 class TieredVerdict(Verdict):
-    """A verdict that earns this share of its task's points."""
+    """A verdict that earns a part of its task's points."""
 
     share: float = 0
+
+    def saying(self, message: str) -> Verdict:
+        verdict = TieredVerdict(self.status, message)
+        verdict.share = self.share
+        return verdict
 
 
 NOT_ATTEMPTED = Verdict(

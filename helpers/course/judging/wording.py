@@ -1,6 +1,5 @@
 """Putting a failed case into words that a learner can act on."""
 
-import linecache
 import math
 import re
 import sys
@@ -10,15 +9,18 @@ from typing import Any
 
 import numpy as np
 
+from helpers.course.judging.outcomes import Outcome
 from helpers.course.judging.parcel import Parcel
 from helpers.course.judging.values import Opaque, Tolerance, leaves, same
-from helpers.course.judging.worker import Outcome
 
 NO_RETURN = "Your function returned None. Is a return statement missing?"
 CUT_SHORT = "… (cut short)"
 _WIDTH, _MOST_LINES = 76, 12
 _LIST_AS_ARRAY = re.compile(r"'list' object has no attribute '(T|shape|sum|max)'|list indices .* not tuple")
+_SHAPES_DIFFER = re.compile(r"broadcast|shape|dimension|size of tensor|not aligned|along axis", re.IGNORECASE)
 _ERROR_ADVICE = {
+    "IndexError": "Your code raised an error. An index does not fit: check the shapes and the loops' bounds.",
+    "UnboundLocalError": "Your code raised an error. A variable is used before it has a value.",
     "NameError": "One of your names is not defined. Check its spelling, or run the cells above first.",
     "SystemExit": "It tries to end the program. Use return to leave a function.",
     "RecursionError": "It calls itself without end, or more deeply than Python allows.",
@@ -33,7 +35,8 @@ def ending_advice(outcome: Outcome, seconds: float) -> str:
             "A list is being used as an array. If an earlier function of yours made it, return np.array(...)."
         )
     if outcome.ending == "raised":
-        return _ERROR_ADVICE.get(outcome.detail.partition(":")[0], "Your code raised an error.")
+        general = " The shapes of its arrays do not fit." if _SHAPES_DIFFER.search(outcome.detail) else ""
+        return _ERROR_ADVICE.get(outcome.detail.partition(":")[0], f"Your code raised an error.{general}")
     return {
         "changed": f"Your function changed its argument `{outcome.detail}`, which belongs to the caller. "
         "Work on a copy, and remember that +=, sort and the like change an array or a list in place.",
@@ -108,15 +111,24 @@ def what_happened(outcome: Outcome, parcel: Parcel) -> list[str]:
         lines.append(labelled("Yours gave ", outcome.value))
     elif outcome.ending == "raised":
         lines.append(f"Yours raised {outcome.detail}")
-    if own := [frame for frame in outcome.stack if frame[0] in parcel.files]:
+    if own := [frame for frame in outcome.stack if frame[0] in parcel.sources]:
         file, number, function = own[-1]
         named = [name for *_, name in own if not name.startswith("<")] or [function]  # not <listcomp>
         verb = "at" if outcome.ending == "raised" else "It was at"
-        source = linecache.getline(file, number).strip()
+        source = line_of(parcel.sources[file], number)
         lines.append(f"{verb} line {number}, in {named[-1]}" + (f":\n    {source}" if source else ""))
+        mentioned = dict.fromkeys(re.findall(r"(?<![\w.])\w+", source))
+        if known := [
+            f"{name} {outcome.variables[name]:.40}" for name in mentioned if outcome.variables.get(name)
+        ]:
+            lines.append(f"At that moment, {'; '.join(known)}.")
     if outcome.printed.strip():
         lines.append(f"It printed:\n{_cut(outcome.printed.rstrip())}")
     return lines
+
+
+def line_of(source: str, number: int) -> str:
+    return "".join(source.split("\n")[number - 1 : number]).strip()[:200]
 
 
 def as_assignments(arguments: Mapping[str, Any]) -> str:

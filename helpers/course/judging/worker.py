@@ -2,6 +2,7 @@
 
 import builtins
 import faulthandler
+import functools
 import inspect
 import io
 import os
@@ -12,12 +13,14 @@ import time
 import traceback
 import warnings
 from collections.abc import Callable, Iterator
-from contextlib import redirect_stderr, redirect_stdout
-from dataclasses import dataclass, field
+from contextlib import nullcontext, redirect_stderr, redirect_stdout, suppress
 from math import inf
-from typing import Any, Literal, NamedTuple
+from numbers import Integral
+from types import FunctionType
+from typing import Any, NamedTuple
 
-from helpers.course.judging.parcel import unpack
+from helpers.course.judging.outcomes import Outcome, as_line
+from helpers.course.judging.slips.rewriting import Rewrite, rewritten
 from helpers.course.judging.values import Tolerance, TooLargeError, drained, leaves, plain, same
 
 LOADING_SECONDS = 120  # importing PyTorch on a slow laptop takes a good part of this
@@ -29,21 +32,11 @@ _TICK_SECONDS = 0.05
 class Request(NamedTuple):
     """Call `drive(answer, *arguments)`. With no parcel, the answer is the one sent last."""
 
-    parcel: bytes | None
+    parcel: tuple[bytes, dict[str, Any]] | None  # its data and its stand-ins
     drive: Callable[..., Any]
     arguments: tuple[Any, ...]
     seconds: float
-
-
-@dataclass
-class Outcome:
-    """What came of one call. `detail` is the error or the changed argument, and `stack` is innermost last."""
-
-    ending: Literal["returned", "blank", "raised", "changed", "too slow", "too large", "crashed"]
-    value: Any = None
-    detail: str = ""
-    stack: list[tuple[str, int, str]] = field(default_factory=list)  # file, line number, function
-    printed: str = ""
+    rewrite: Rewrite | None = None
 
 
 class _ChangedError(BaseException):
@@ -119,7 +112,7 @@ def _watched(function: Callable[..., Any]) -> Callable[..., Any]:
                 raise _ChangedError(_parameter(function, place))
         return result
 
-    return watched
+    return functools.update_wrapper(watched, function, updated=())
 
 
 def _parameter(function: Callable[..., Any], place: int | str) -> str:
@@ -129,27 +122,67 @@ def _parameter(function: Callable[..., Any], place: int | str) -> str:
     return names[place] if place < len(names) else f"number {place + 1}"
 
 
-def _attempt(work: Callable[[], Any]) -> Outcome:
-    printed = _Printed()
-    try:
-        with redirect_stdout(printed), redirect_stderr(printed), warnings.catch_warnings(action="ignore"):
-            value = plain(work())
-        outcome = Outcome("blank" if any(leaf is ... for leaf in leaves(value)) else "returned", value)
-    except _ChangedError as change:
-        outcome = Outcome("changed", detail=str(change))
-    except (TooLargeError, MemoryError):
-        outcome = Outcome("too large")
-    except BaseException as problem:  # even SystemExit is only something to tell the learner
-        stack = [
-            (frame.f_code.co_filename, line, frame.f_code.co_name)
-            for frame, line in traceback.walk_tb(problem.__traceback__)
-        ]
-        words = traceback.format_exception_only(problem)[0].strip().partition(":")[2].strip()
-        unfinished = isinstance(problem, NotImplementedError) and not words
-        detail = f"{type(problem).__name__}: {words}".removesuffix(": ")[:_MOST_PRINTED]
-        outcome = Outcome("blank" if unfinished else "raised", detail=detail, stack=stack)
-    outcome.printed = printed.text
+def _described(value: Any) -> str:
+    if isinstance(shape := getattr(value, "shape", None), tuple) and shape:
+        return f"has shape {tuple(shape)}"
+    if type(value) in (list, tuple, dict, set):
+        return f"is a {type(value).__name__} of {len(value)}"
+    return f"is {value}" if isinstance(value, Integral) and abs(int(value)) < 10**9 else ""
+
+
+def _error(problem: BaseException, own_files: set[str]) -> Outcome:
+    frames = list(traceback.walk_tb(problem.__traceback__))
+    stack = [(frame.f_code.co_filename, line, frame.f_code.co_name) for frame, line in frames]
+    words = traceback.format_exception_only(problem)[0].strip().partition(":")[2].strip()
+    unfinished = isinstance(problem, NotImplementedError) and not words
+    detail = f"{type(problem).__name__}: {words}".removesuffix(": ")[:_MOST_PRINTED]
+    outcome = Outcome("blank" if unfinished else "raised", detail=detail, stack=stack)
+    with suppress(Exception):  # a learner's own class may fail to give its shape
+        for frame in [frame for frame, _ in frames if frame.f_code.co_filename in own_files][-2:]:
+            outcome.variables |= {name: _described(value) for name, value in frame.f_locals.items()}
     return outcome
+
+
+class _Runner:
+    """Holds the latest answer, and calls it."""
+
+    def __init__(self, deadline: _Deadline) -> None:
+        self._deadline = deadline
+        self._packed: tuple[bytes, dict[str, Any]] | None = None
+        self._answer: Any = None
+        self._functions: list[FunctionType] = []
+
+    def attempt(self, message: bytes) -> Outcome:
+        printed = _Printed()
+        try:
+            with redirect_stdout(printed), redirect_stderr(printed), warnings.catch_warnings(action="ignore"):
+                value = self._run(message)
+            is_blank = any(leaf is ... for leaf in leaves(value))
+            outcome = Outcome("blank") if is_blank else Outcome("returned", value)
+        except _ChangedError as change:
+            outcome = Outcome("changed", detail=str(change))
+        except (TooLargeError, MemoryError):
+            outcome = Outcome("too large")
+        except BaseException as problem:  # even SystemExit is only something to tell the learner
+            outcome = _error(problem, {function.__code__.co_filename for function in self._functions})
+        self._deadline.set(0)
+        outcome.printed = printed.text
+        return outcome
+
+    def _run(self, message: bytes) -> Any:
+        self._deadline.set(LOADING_SECONDS)
+        request = pickle.loads(message)
+        self._packed = request.parcel or self._packed
+        if self._packed:  # if unpacking fails, every call says so
+            data, stand_ins = self._packed
+            self._answer, self._functions = pickle.loads(data)
+            for function in self._functions:
+                function.__globals__.update(stand_ins)
+            self._packed = None
+        self._deadline.set(request.seconds)
+        answer = _watched(self._answer) if callable(self._answer) else self._answer
+        with rewritten(self._functions, request.rewrite) if request.rewrite else nullcontext():
+            return plain(request.drive(answer, *request.arguments))
 
 
 def serve() -> None:
@@ -159,26 +192,9 @@ def serve() -> None:
     for stream in (0, 1, 2):
         os.dup2(nowhere, stream)
     vars(builtins)["display"] = print  # IPython provides one, so notebooks never import it
-    deadline = _Deadline(log)
-    held: dict[str, Any] = {}
-    pickle.dump(os.getpid(), replies)
+    runner = _Runner(_Deadline(log))
+    replies.write(b"%d\n" % os.getpid())
     replies.flush()
-
-    def run(message: bytes) -> Any:
-        deadline.set(LOADING_SECONDS)
-        request = pickle.loads(message)
-        if request.parcel is not None:
-            held.clear()
-            held["parcel"] = request.parcel
-        if "answer" not in held:  # if unpacking fails, every call says so
-            held["answer"] = unpack(held["parcel"])
-        answer = held["answer"]
-        deadline.set(request.seconds)
-        return request.drive(_watched(answer) if callable(answer) else answer, *request.arguments)
-
     while requests.peek(1):  # until the notebook's kernel goes away
-        message = pickle.load(requests)
-        outcome = _attempt(lambda: run(message))  # noqa: B023
-        deadline.set(0)
-        pickle.dump(outcome, replies)
+        replies.write(as_line(runner.attempt(pickle.load(requests))))
         replies.flush()

@@ -1,5 +1,8 @@
 """`Lab`, on the Viterbi lab."""
 
+import threading
+from _thread import interrupt_main
+
 import pytest
 
 from helpers import trellis
@@ -47,7 +50,7 @@ def viterbi(*tables):
 def test_a_later_task_is_right_although_an_earlier_one_is_not(lab, body, capsys):
     lab.check("span_f1", span_f1_after(f"def read_spans(tags):\n    {body}"))
     assert lab.points("span_f1") == 2
-    assert not lab.passed("span_f1") and "waits until" in capsys.readouterr().out
+    assert not lab.passed("span_f1") and "these checks pass: read_spans." in capsys.readouterr().out
     lab.check("span_f1", answer("viterbi", "span_f1"))
     assert lab.passed("span_f1")
 
@@ -83,3 +86,58 @@ def test_each_tier_earns_its_share(lab):
     plain = plain.replace("sentences + hide_rare(sentences, at_most, word_class)", "sentences")
     assert "Tier 1 of 3" in repr(lab.check("tag_orders", answer("viterbi", "tag_orders", plain)))
     assert lab.points("tag_orders") == 2
+
+
+@pytest.mark.parametrize(
+    ("later", "standing"),
+    [
+        (SOLUTIONS["emissions_for"], "passed"),  # the same cell, run again
+        ("UNKNOWN = '<' + 'unk>'\nother = 1\nCALLS.append(1)", "passed"),
+        ("def emissions_for(tokens, table): return 0", "changed since its check"),
+        ("def unknown(): return 'x'", "changed since its check"),
+        ("UNKNOWN = '?'", "changed since its check"),
+        ("emissions_for = 3", "changed since its check"),
+        ("del emissions_for", "changed since its check"),
+    ],
+)
+def test_a_pass_lasts_as_long_as_its_code(lab, later, standing):
+    names = {"__name__": "__main__"}
+    with_helper = SOLUTIONS["emissions_for"].replace("UNKNOWN", "unknown()")
+    run(
+        "import numpy as np\nUNKNOWN, CALLS = '<unk>', []\ndef unknown(): return CALLS.append(0) or UNKNOWN",
+        names,
+    )
+    run(with_helper, names)
+    lab.check("emissions_for", names["emissions_for"])
+    run(with_helper if later == SOLUTIONS["emissions_for"] else later, names)
+    assert f"emissions_for {standing}" in repr(lab.summary())
+    assert lab.points("emissions_for") == lab.passed("emissions_for") == (standing == "passed")
+
+
+def test_an_interrupted_check_leaves_no_pass(lab):
+    lab.check("viterbi", answer("viterbi", "viterbi"))
+    threading.Timer(0.3, interrupt_main).start()
+    with pytest.raises(KeyboardInterrupt):
+        lab.check("viterbi", answer("viterbi", "viterbi", "def viterbi(*tables):\n    while True: pass"))
+    assert "viterbi check not run" in repr(lab.summary())
+
+
+@pytest.mark.parametrize(
+    ("signature", "above", "learns_from", "name"),
+    [
+        ("new_train, dev, new_documents", "", "train", "train"),
+        ("new_train, dev, new_documents", "def mine(): return train", "mine()", "train"),
+        ("new_train, dev, new_documents, more=train", "", "more", "more"),
+        ("new_train, dev, new_documents", "", "split_blocks(0)[0]", "split_blocks"),
+        (
+            "new_train, dev, new_documents",
+            "model = type('M', (), {})()\nmodel.w = np.ones(999)",
+            "model",
+            "model",
+        ),
+    ],
+)
+def test_training_on_the_notebooks_data_earns_no_tier(signature, above, learns_from, name):
+    code = f"{above}\ndef attribute_blocks({signature}):\n    data = {learns_from}"
+    status, message = Lab("logistic").judge("attribute_blocks", answer("logistic", "attribute_blocks", code))
+    assert status == "wrong" and f"uses `{name}`, from outside its arguments" in message
