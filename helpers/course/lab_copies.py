@@ -18,3 +18,10 @@ def role(cell: NotebookNode) -> str:
     if cell.cell_type == "code" and CHECK_CALL.match(cell.source):
         return "check"
     return next((tag for tag in cell.metadata.get("tags", []) if tag in ("given", "question", "written")), "")
+
+
+def checked_task(cell: NotebookNode) -> str:
+    """The task whose marks a cell carries, in a teacher's copy or a learner's. Otherwise an empty string."""
+    is_marked = cell.cell_type == "code" and cell.metadata.get("nbgrader", {}).get("grade")
+    call = CHECK_CALL.match(cell.source.strip().rpartition("\n")[2]) if is_marked else None
+    return call[1] if call else ""

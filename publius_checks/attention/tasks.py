@@ -7,6 +7,8 @@ import numpy as np
 from publius_checks.attention import block, stack
 
 TASKS = [*block.TASKS, *stack.TASKS]
+MAY_USE = ("torch",)
+MAY_NOT_USE = ("torch.nn", ".softmax", ".log_softmax")
 
 
 def question_numbers(rng: np.random.Generator) -> dict[str, Any]:

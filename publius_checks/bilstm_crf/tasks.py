@@ -40,6 +40,13 @@ TASKS = [
         seconds=60,
     ),
 ]
+MAY_USE = (
+    "torch",
+    "helpers.spans",
+    "helpers.tagger.PAD",
+    "helpers.tagger.UNKNOWN",
+    "helpers.tagger.Vocabulary",
+)
 
 
 def question_numbers(rng: np.random.Generator) -> dict[str, Any]:

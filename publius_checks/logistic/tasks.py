@@ -22,6 +22,8 @@ TASKS = [
     losses.SOFTMAX_OBJECTIVE,
     blocks.ATTRIBUTE_BLOCKS,
 ]
+MAY_USE = ("scipy.sparse",)
+MAY_NOT_USE = ("numpy.logaddexp",)
 
 
 def question_numbers(rng: np.random.Generator) -> dict[str, Any]:

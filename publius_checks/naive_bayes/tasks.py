@@ -21,6 +21,7 @@ TASKS = [
     markers.MARKER_LOG_ODDS,
     essays.ATTRIBUTE,
 ]
+MAY_USE = ("helpers.text",)
 
 
 def question_numbers(rng: np.random.Generator) -> dict[str, Any]:

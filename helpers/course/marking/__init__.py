@@ -1,1 +1,5 @@
-"""What a class's folder imports by name when nbgrader marks in it. publius/class_folder.py writes one."""
+"""Marking one submission. A class's folder names the two steps in restoring.py and running.py.
+
+placing.py finds the lab's cells, programs.py picks the code of each answer, and answers.py judges it in
+the sandbox of sandbox.py. `publius mark` does this for a whole class.
+"""

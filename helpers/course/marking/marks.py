@@ -1,33 +1,15 @@
-"""The checks as they run in marking: with the teacher's seed, and a result that nbgrader reads as points."""
+"""The secrets of a class's folder: the teacher's seed, and the labs with their model answers."""
 
 import os
-from dataclasses import dataclass
-from functools import cache
 from hashlib import sha256
 from pathlib import Path
-from typing import Any
+
+import nbformat
 
 from helpers.course.labs import Lab
-from helpers.visuals.markup import Html
 
 SEED_FILE = "seed.txt"
-# The environment has only the course's folder, since a learner's stray %env would print a seed in feedback.
 FOLDER_VARIABLE = "PUBLIUS_COURSE"
-
-
-@dataclass(frozen=True, repr=False)
-class Marks(Html):
-    """The learner's feedback shows the HTML. nbgrader takes the plain text, a number, for partial credit."""
-
-    points: float
-
-    def __repr__(self) -> str:
-        return str(float(self.points))
-
-
-class MarkingLab(Lab):
-    def check(self, task: str, answer: Any) -> Marks:
-        return Marks(super().check(task, answer).html, self.points(task))
 
 
 def lab_seed(teachers_seed: int, lab: str) -> int:
@@ -47,6 +29,16 @@ def read_seed(folder: Path) -> int:
         raise OSError(f"{SEED_FILE} should hold one whole number, the seed, and nothing else") from None
 
 
-@cache
-def marking_lab(name: str) -> MarkingLab:
-    return MarkingLab(name, lab_seed(read_seed(course_folder()), name))
+def read_source(folder: Path, lab: str) -> nbformat.NotebookNode:
+    return nbformat.read(folder / "source" / lab / f"{lab}.ipynb", as_version=4)
+
+
+def marking_lab(name: str) -> Lab:
+    return Lab(name, lab_seed(read_seed(course_folder()), name))
+
+
+def keep_private(folder: Path) -> None:
+    """On a shared machine, no other account may read these. A colleague's folder is left as they set it."""
+    for path in (folder, folder / SEED_FILE, folder / "source", *folder.glob("source/*/*.ipynb")):
+        if path.exists() and (os.name == "nt" or path.stat().st_uid == os.getuid()):
+            path.chmod(path.stat().st_mode & 0o700)
