@@ -3,8 +3,10 @@
 python start.py [--no-data] [JupyterLab's options]     open the lessons
 python start.py data [--models]                        fetch the corpora, and the pretrained models
 python start.py predict MODEL FILE [-o OUT]            label a file with a saved model
+python start.py check NOTEBOOK                         check your lab before you hand it in
 python start.py copy [FOLDER]                          copy the lessons, to open in another Jupyter
 python start.py assign FOLDER [--seed N]               write a course for marking the labs
+python start.py mark FOLDER LAB [SUBMISSIONS]          mark a lab, from a platform's zip or a folder
 python start.py worksheets [--seed N ...]              write worksheets to print, and their keys
 python start.py book [--stills]                        build the course as a static site
 python start.py lesson NUMBER_OR_LAB                   run one again, store its outputs, and check it
@@ -34,9 +36,15 @@ ROOT = Path(__file__).resolve().parent
 INSTALLER = Installer(ROOT)
 PYTHON = INSTALLER.python
 PUBLIUS = [PYTHON, "-P", "-m", "publius"]
-PASSED_ON = ("data", "predict", "copy", "assign", "worksheets")
+PASSED_ON = ("data", "predict", "check", "copy", "assign", "mark", "worksheets")
 TEST_EXTRAS = {"test", "teach", "book", "dask"}
-EXTRAS = {"test": TEST_EXTRAS, "lesson": TEST_EXTRAS, "assign": {"teach"}, "book": {"book"}}
+EXTRAS = {
+    "test": TEST_EXTRAS,
+    "lesson": TEST_EXTRAS,
+    "assign": {"teach"},
+    "mark": {"teach"},
+    "book": {"book"},
+}
 
 
 def test(options):

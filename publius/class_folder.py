@@ -8,11 +8,13 @@ from pathlib import Path
 import nbformat
 
 from helpers.course.labs import Lab
-from helpers.course.marking.marks import SEED_FILE, lab_seed, read_seed
+from helpers.course.marking.marks import SEED_FILE, keep_private, lab_seed, read_seed
 from helpers.files.atomic import write_whole
 from helpers.paths import DATA, LABS, NOTEBOOKS
 from publius.lab_sources import PROJECT, teachers_copy
 from publius.originals import digest, read_record, write_record
+
+SEED_DIGITS = 18
 
 
 def write_course(folder: Path, seed: int | None = None) -> None:
@@ -21,7 +23,12 @@ def write_course(folder: Path, seed: int | None = None) -> None:
         raise OSError(f"it holds submissions or marks ({work}). For a new class, choose a new folder.")
     held_seed = read_seed(folder) if (folder / SEED_FILE).exists() else None
     if seed is None:
-        seed = secrets.randbits(100) if held_seed is None else held_seed
+        seed = 10**30 + secrets.randbits(100) if held_seed is None else held_seed
+    if seed != held_seed and len(str(abs(seed))) < SEED_DIGITS:
+        raise OSError(
+            f"a seed of fewer than {SEED_DIGITS} digits can be found by trying seeds until the questions' "
+            "numbers match. Leave --seed out, and a long one is drawn for you."
+        )
     if held_seed not in (None, seed) and _holds_files(folder / "release"):
         raise OSError(
             "its labs were released with another seed, so learners' questions would not match your answers. "
@@ -32,10 +39,12 @@ def write_course(folder: Path, seed: int | None = None) -> None:
         path = folder / name
         if path.exists() and digest(path.read_bytes()) not in (digest(content), written.get(name)):
             raise OSError(f"{name} has changes of yours. Move it away, or choose a new folder.")
-    folder.mkdir(mode=0o700, parents=True, exist_ok=True)  # on a shared machine, learners must not read it
+    folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+    keep_private(folder)  # first the folder, and afterwards what is new in it
     for name, content in files.items():
         write_whole(folder / name, content)
     write_record(folder, written | {name: digest(content) for name, content in files.items()})
+    keep_private(folder)
 
 
 def _course_files(seed: int) -> dict[str, bytes]:
@@ -50,7 +59,7 @@ def _course_files(seed: int) -> dict[str, bytes]:
 
 def _learners_work(folder: Path) -> str:
     """Where the folder holds submissions or marks, if it does."""
-    for name in ("submitted", "autograded", "feedback"):
+    for name in ("submitted", "autograded", "feedback", "marks"):
         if _holds_files(folder / name):
             return f"{name}/"
     if (folder / "grades.csv").exists():

@@ -4,14 +4,16 @@ import argparse
 import sys
 
 from helpers.launch.system_errors import print_any_path
-from publius.commands import assign, book, copy, data, lab, predict, worksheets
+from publius.commands import assign, book, check, copy, data, lab, mark, predict, worksheets
 
 COMMANDS = {
     "lab": lab,
+    "check": check,
     "copy": copy,
     "data": data,
     "predict": predict,
     "assign": assign,
+    "mark": mark,
     "worksheets": worksheets,
     "book": book,
 }

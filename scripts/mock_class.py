@@ -1,27 +1,12 @@
-"""Made-up submissions, and nbgrader's commands, for the test and the benchmark of marking."""
+"""Made-up submissions, for the tests and the benchmark of marking."""
 
-import os
-import subprocess
-import sys
-import sysconfig
 from collections.abc import Mapping
 from pathlib import Path
+from zipfile import ZIP_DEFLATED, ZipFile
 
 import nbformat
+import regex
 from nbformat import NotebookNode
-
-
-def nbgrader(course: Path, *arguments: str) -> str:
-    """Run one of nbgrader's commands, and return its log."""
-    command = [sys.executable, "-m", "nbgrader", *arguments]
-    # nbgrader runs alembic by name, so it needs the PATH of an active environment.
-    active = os.environ | {"PATH": os.pathsep.join([sysconfig.get_path("scripts"), *os.get_exec_path()])}
-    done = subprocess.run(
-        command, cwd=course, env=active, capture_output=True, encoding="utf-8", errors="replace"
-    )
-    if done.returncode:
-        raise RuntimeError(f"nbgrader {arguments[0]} failed:\n{done.stderr}")
-    return done.stderr
 
 
 def filled_in(course: Path, lab: str, answers: Mapping[str, str]) -> NotebookNode:
@@ -37,3 +22,16 @@ def submit(course: Path, lab: str, learner: str, notebook: NotebookNode) -> None
     folder = course / "submitted" / learner / lab
     folder.mkdir(parents=True)
     nbformat.write(notebook, folder / f"{lab}.ipynb")
+
+
+def upload(path: Path, platform: str, files: Mapping[str, Mapping[str, bytes]]) -> Path:
+    """The zip that "moodle" or "canvas" gives for these files, by learner and by name. IDs count from 101."""
+    with ZipFile(path, "w", ZIP_DEFLATED) as archive:
+        for number, (learner, theirs) in enumerate(files.items(), 101):
+            for place, (name, content) in enumerate(theirs.items()):
+                if platform == "moodle":
+                    archive.writestr(f"{learner}_{number}_assignsubmission_file/{name}", content)
+                else:
+                    sortable = regex.sub(r"\W", "", learner).lower()
+                    archive.writestr(f"{sortable}_{number}_{number}{place}0_{name}", content)
+    return path

@@ -10,9 +10,6 @@ c = get_config()  # noqa: F821
 c.CourseDirectory.course_id = "publius"
 c.CourseDirectory.root = os.environ["PUBLIUS_COURSE"] = str(Path(__file__).resolve().parent)
 
-# Seconds for each of a learner's own cells. The checks have their own limits.
-c.Execute.timeout = 120
-
 c.ClearSolutions.code_stub = {"python": STUB}
 c.ClearSolutions.text_stub = WRITTEN_STUB
 

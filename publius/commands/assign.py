@@ -7,12 +7,10 @@ from pathlib import Path
 from helpers.launch.system_errors import in_plain_words
 from publius.extras import require_extra
 
-SHORT_SEED = 10**12
-
 
 def describe(parser: argparse.ArgumentParser) -> None:
     parser.description = (
-        "Write a course in FOLDER that nbgrader's own commands release, mark and export. "
+        "Write a course in FOLDER for nbgrader to release and `publius mark` to mark. "
         "A folder that holds submissions or marks, or a file that you have changed, is never overwritten."
     )
     parser.add_argument("folder", type=Path, metavar="FOLDER")
@@ -21,7 +19,7 @@ def describe(parser: argparse.ArgumentParser) -> None:
         type=int,
         metavar="N",
         help="decides the marking cases, the held-out data and the numbers in the written questions "
-        "(default: the folder's present seed, or else a new one that cannot be guessed)",
+        "(18 digits or more; default: the folder's present seed, or else a new one that cannot be guessed)",
     )
 
 
@@ -40,5 +38,3 @@ def run(given: argparse.Namespace) -> None:
         sys.exit(str(error))
     print(f"The course is in {folder}. Its README.md has the commands that release and mark a lab.")
     print(f"Keep {SEED_FILE} and source/ to yourself. Learners receive only what nbgrader puts in release/.")
-    if given.seed is not None and abs(given.seed) < SHORT_SEED:
-        print("A seed this short can be found by trial. Without --seed, a long one is drawn for you.")

@@ -54,8 +54,8 @@ class Server:
 
 
 @contextmanager
-def running_lab(home):
-    """`publius lab`, with its lessons, settings and runtime files all under `home`."""
+def running_lab(home, class_folder=None):
+    """`publius lab`, or JupyterLab in a class's folder, with its settings and runtime files under `home`."""
     places = ["JUPYTER_CONFIG_DIR", "JUPYTER_DATA_DIR", "JUPYTER_RUNTIME_DIR", "IPYTHONDIR"]
     places += ["JUPYTERLAB_SETTINGS_DIR"]
     own = {name: str(home / name.lower()) for name in places}
@@ -64,11 +64,17 @@ def running_lab(home):
     (settings / "notification.jupyterlab-settings").write_text(json.dumps({"fetchNews": "false"}))
 
     command = [sys.executable, "-m", "publius", "lab", str(home / "lessons"), "--no-data"]
+    command = [sys.executable, "-m", "jupyterlab"] if class_folder else command
     command += ["--no-browser", "--allow-root", f"--port={_free_port()}", *LOCAL_ONLY]
     log = home / "server.log"
     with log.open("w") as output:
         process = psutil.Popen(
-            command, env=os.environ | own, stdin=subprocess.DEVNULL, stdout=output, stderr=output
+            command,
+            cwd=class_folder,
+            env=os.environ | own,
+            stdin=subprocess.DEVNULL,
+            stdout=output,
+            stderr=output,
         )
     try:
         about = _await_server(process, Path(own["JUPYTER_RUNTIME_DIR"]), log)

@@ -11,8 +11,10 @@ from pathlib import Path
 import pytest
 from needs import required
 
+from publius import cli
+from publius.marking.gradebook import nbgrader
 from scripts.lab_solutions import solution_code
-from scripts.mock_class import filled_in, nbgrader, submit
+from scripts.mock_class import filled_in, submit
 
 KEPT = Path(__file__).parent / "class_folder"
 
@@ -31,3 +33,8 @@ def test_a_lab_that_imports_what_has_moved_is_marked(tmp_path):
     (row,) = csv.DictReader((course / "grades.csv").read_text(encoding="utf-8").splitlines())
     assert float(row["score"]) == float(row["max_score"]) - 6 - 9  # but for the last task and the questions
     assert "ModuleNotFoundError" not in next(course.glob("autograded/**/*.ipynb")).read_text(encoding="utf-8")
+    cli.main(["mark", str(course), "naive_bayes", str(course / "submitted")])
+    (marks,) = csv.DictReader(
+        (course / "marks/naive_bayes/marks.csv").read_text(encoding="utf-8-sig").splitlines()
+    )
+    assert (marks["id"], float(marks["points"])) == ("solved", float(row["score"]))

@@ -7,6 +7,7 @@ import ast
 import pickle
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
+from functools import lru_cache
 from typing import Any
 
 from helpers.course.judging.parcel import Confinement, Parcel, is_unwritten
@@ -43,7 +44,7 @@ class Program:
     def needed_for(self, name: str, cell: int = END) -> list[Statement]:
         """The statements, in order, that give `name` its value by the time that this cell is reached."""
         end = sum(each.cell < cell for each in self.statements)
-        needed = {each for each in self.statements[:end] if ast.unparse(each.node).endswith("import *")}
+        needed = {each for each in self.statements[:end] if _imports_all(each.node)}
         wanted, seen = [(name, end)], set()
         while wanted:
             if (asked := wanted.pop()) in seen:
@@ -67,7 +68,7 @@ class Program:
         own = [each for each in [latest[name], *reversed(needed)] if isinstance(each.node, DEFINITIONS)]
         used = [bound for bound, each in latest.items() if not isinstance(each.node, IMPORTS)]
         return Parcel(
-            pickle.dumps(Definer([(each.file, each.node) for each in needed], name)),
+            _pickled(tuple(needed), name),
             {each.file: self._sources[each.file] for each in needed},
             {
                 bound: each.file
@@ -102,8 +103,17 @@ class Program:
                     return
 
 
+@lru_cache(maxsize=64)  # the lab knows an answer that it has judged by these bytes, which pickle may vary
+def _pickled(needed: tuple[Statement, ...], name: str) -> bytes:
+    return pickle.dumps(Definer([(each.file, each.node) for each in needed], name))
+
+
 def _defines(statement: Statement) -> bool:
     return any(isinstance(node, (*DEFINITIONS, ast.Lambda)) for node in ast.walk(statement.node))
+
+
+def _imports_all(node: ast.stmt) -> bool:
+    return isinstance(node, ast.ImportFrom) and node.names[0].name == "*"
 
 
 def _is_procedure(definition: ast.stmt) -> bool:

@@ -86,3 +86,22 @@ DRAWN = Exercise(
 def test_drawn_cases_catch_what_the_written_one_lets_through(answer, status, words):
     verdict = DRAWN.judge(answer)
     assert verdict.status == status and words in verdict.message
+
+
+def test_a_bioes_reader_whose_s_leaves_a_span_open_is_refused():
+    def read_bioes(tags):
+        spans, opened = [], None
+        for end, tag in enumerate(tags, 1):
+            if tag[0] == "S":
+                spans.append((tag[2:], end - 1, end))
+            elif tag[0] == "B":
+                opened = tag[2:], end - 1
+            elif not (opened and tag[2:] == opened[0]):
+                opened = None
+            elif tag[0] == "E":
+                spans.append((*opened, end))
+                opened = None
+        return spans
+
+    status, message = Lesson(9).exercises["read_bioes"].judge(read_bioes)
+    assert status == "wrong" and "ends any span that was open" in message
