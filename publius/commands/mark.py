@@ -55,6 +55,8 @@ def run(given: argparse.Namespace) -> None:
     if not all((folder / name).exists() for name in (SEED_FILE, "nbgrader_config.py", f"source/{given.lab}")):
         sys.exit(f"{folder} is not a class's folder with the {given.lab} lab. `publius assign` writes one.")
     upload = given.submissions and given.submissions.expanduser().resolve()
+    if given.again and not upload:
+        sys.exit("Name the zip or the folder that is to be marked again.")
     if upload and folder.is_relative_to(upload):
         sys.exit(f"{upload} holds the class's own folder. Name the zip, or a folder of submissions alone.")
     try:

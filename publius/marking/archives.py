@@ -2,6 +2,7 @@
 
 import lzma
 import re
+import time
 import unicodedata
 import zlib
 from io import BytesIO
@@ -12,7 +13,9 @@ from zipfile import BadZipFile, ZipFile
 MOST_FILES = 20_000
 MOST_BYTES = 2_000_000_000
 MOST_BYTES_A_FILE = 25_000_000
-_CLUTTER = re.compile(r"\..*|__MACOSX|__pycache__|Thumbs\.db|desktop\.ini|.*\.before-upgrade(-\d+)?\.ipynb")
+_CLUTTER = re.compile(
+    r"\._.*|\.(?!.*(?:\.ipynb$|_assignsubmission_)).*|__MACOSX|__pycache__|Thumbs\.db|desktop\.ini|.*\.before-upgrade(-\d+)?\.ipynb"
+)
 _ZIP_ERRORS = (
     BadZipFile,
     EOFError,
@@ -31,6 +34,7 @@ class UploadError(Exception):
 class File(NamedTuple):
     parts: tuple[str, ...]  # its path
     content: bytes | None  # None if it is too large to be read
+    time: float = 0  # when it was saved, or when the platform made the zip
 
     @property
     def name(self) -> str:
@@ -43,11 +47,11 @@ def read_upload(path: Path) -> list[File]:
         paths = [each for each in sorted(path.rglob("*")) if each.is_file() and not each.is_symlink()]
         named = {each: parts for each in paths if (parts := _parts(each.relative_to(path).as_posix()))}
         _check_size([each.stat().st_size for each in named], MOST_BYTES)
-        return [File(parts, read_file(each)) for each, parts in named.items()]
+        return [File(parts, read_file(each), each.stat().st_mtime) for each, parts in named.items()]
     if not path.exists():
         raise UploadError("there is no such file or folder.")
     if path.suffix.lower() == ".ipynb":
-        return [File(_parts(path.name), read_file(path))]
+        return [File((path.name,), read_file(path), path.stat().st_mtime)]
     with path.open("rb") as file:
         return _read_zip(file, MOST_BYTES)
 
@@ -80,6 +84,7 @@ def _read_zip(file: IO[bytes], most_bytes: int) -> list[File]:
                 archive.open(entry).read(entry.file_size + 1)
                 if entry.file_size <= MOST_BYTES_A_FILE
                 else None,
+                time.mktime((*entry.date_time, 0, 0, -1)),
             )
             for entry in entries
             if not entry.is_dir() and (parts := _parts(entry.filename))

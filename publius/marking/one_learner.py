@@ -30,6 +30,7 @@ _SIGNS = {  # a task that only this lab has, for a notebook that has lost its fi
     "bilstm_crf": "drop_words",
     "attention": "split_heads",
 }
+_MODULE = re.compile(r"(\w{1,60})(?:-\d+| ?\(\d+\))?\.py")  # a platform numbers a name that it has seen
 _STORED_PASS = re.compile(r"✓ (?:Correct|Tier (\d) of (\d))")
 
 
@@ -67,21 +68,26 @@ def mark_files(
     files: list[File], lab: Lab, source: NotebookNode, private: Sequence[Path], needs_sandbox: bool
 ) -> Marked:
     notebooks = [(file, cells) for file in files if (cells := cells_of(file)) is not None]
-    found = [
-        (file, cells, arranged(cells, source)) for file, cells in notebooks if lab_of(cells) in (lab.name, "")
-    ]
+    modules = {
+        f"{name[1]}.py": file.content
+        for file in files
+        if file.content and (name := _MODULE.fullmatch(file.name))
+    }
+    others = [file.name for file in files if not _MODULE.fullmatch(file.name) and file not in dict(notebooks)]
+    ours = [(file, cells) for file, cells in notebooks if lab_of(cells) in (lab.name, "")]
+    found = [(file, cells, arranged(cells, source, has_other_files=bool(others))) for file, cells in ours]
     answered = {id(each): _n_answered(each, source, lab) for *_, each in found}
     found = [(file, cells, each) for file, cells, each in found if lab_of(cells) or answered[id(each)]]
     if not found:
         return Marked([_why_none(files, notebooks)])
     # Of two that are as complete, the one whose name sorts later is likelier to be the later.
     file, cells, layout = max(found, key=lambda each: (answered[id(each[2])], _natural(each[0].name)))
-    modules = {
-        each.name: each.content for each in files if re.fullmatch(r"\w{1,60}\.py", each.name) and each.content
-    }
     verdicts = judge_answers(layout.notebook, source, lab, modules, private, needs_sandbox)
     program = program_of(layout.notebook, source)
-    flags = [Flag("several files", f"{file.name} was marked, of {len(found)}")] if len(found) > 1 else []
+    unread = [each.name for each, _ in notebooks if each is not file] + others
+    flags = (
+        [Flag("several files", f"{file.name} was marked, and not {', '.join(unread[:5])}")] if unread else []
+    )
     if layout.other_questions:
         flags.append(Flag("practice copy", f"{', '.join(layout.other_questions)}: not as in your release"))
     if late := [task for task, verdict in verdicts.items() if verdict is OUT_OF_TIME]:

@@ -18,6 +18,7 @@ class Record:
     file: str = ""  # the one that was marked
     prefix: str = ""  # by which Canvas knows that file
     digests: list[str] = field(default_factory=list)  # of each hand-in, the latest last
+    time: float = 0  # of the latest
     basis: str = ""  # a digest of the seed and the lab with which the latest was marked
     flags: list[Flag] = field(default_factory=list)
     feedback: str = ""  # a digest of what the feedback page shows

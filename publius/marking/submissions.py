@@ -1,7 +1,6 @@
 """Whose each file of an upload is, by the names that Moodle, Canvas or the teacher gave it."""
 
 import re
-from collections import defaultdict
 from dataclasses import dataclass, field
 from pathlib import Path, PurePosixPath
 from typing import Literal
@@ -15,9 +14,10 @@ Platform = Literal["moodle", "canvas", ""]
 _MOODLE = re.compile(r"(?P<name>.*?)(?:_(?P<id>\d+))?_assignsubmission_[a-z]+_?(?P<rest>.*)")
 # "rossiada_LATE_123_456_viterbi.ipynb", where 456 is the file's own number
 _CANVAS = re.compile(
-    r"(?P<name>(?:LATE_)?anon|.*?)_(?:(?i:late)_)?(?P<id>(?<=anon_)[A-Za-z0-9]{5}|\d+)_"
-    r"(?:\d+_(?P<rest>.+)|(?:text|link)\.html)"
+    r"(?P<name>(?:LATE_)?anon|.*?)_(?:(?i:late)_)?(?P<id>(?<=anon_)[A-Za-z0-9]{5}|[1-9]\d*)_"
+    r"(?:(?P<number>[1-9]\d*)_(?P<rest>.+)|(?:text|link)\.html)"
 )
+_COPY = re.compile(r"(?i)copy of |[ _-]*(\(\d+\)|copy\d*|final|v\d+)(?=\.)")
 _NOT_IN_A_KEY = re.compile(r"""[\\/:*?"'<>|\[\]{}%#&+]|^[ .]|[ .]$""")
 
 
@@ -27,6 +27,7 @@ class Submission:
     name: str
     platform: Platform = ""
     is_late: bool = False
+    time: float = 0  # of its latest file
     files: list[File] = field(default_factory=list)
     prefixes: dict[str, str] = field(default_factory=dict)  # by file's name: what Canvas put before it
 
@@ -46,13 +47,14 @@ def plain_name(name: str) -> str:
 
 
 def read_submissions(path: Path, lab: str) -> list[Submission]:
-    files = _without_wrapper(read_upload(path), is_zip=not path.is_dir())
+    files = _without_wrapper(read_upload(path))
     if any(file.parts[1:2] == (lab,) for file in files):  # nbgrader's layout, which holds every lab
         files = [file for file in files if len(file.parts) < 3 or file.parts[1] not in set(LABS) - {lab}]
     is_canvas, found = _is_canvas(files), dict[str, Submission]()
     for file in files:
         owner, own_name, prefix = _owner(file, is_canvas)
         submission = found.setdefault(owner.id, owner)
+        submission.time = max(submission.time, file.time)
         for each in inside(File((own_name,), file.content)):
             submission.files.append(each)
             submission.prefixes[each.name] = prefix
@@ -77,22 +79,27 @@ def _owner(file: File, is_canvas: bool) -> tuple[Submission, str, str]:
 
 
 def _is_canvas(files: list[File]) -> bool:
-    """Names such as ada_2027_01_lab.ipynb look like Canvas's, but two learners would then share an ID."""
+    """Names such as lab_4_2027_ada.ipynb look like Canvas's, but it gives no ID or file's number twice."""
     found = [match for file in files if len(file.parts) == 1 and (match := _CANVAS.fullmatch(file.name))]
-    names = defaultdict(set)
-    for match in found:
-        names[match["id"]].add(match["name"])
-    return 2 * len(found) > len(files) and all(len(each) == 1 for each in names.values())
+    owners, numbers = (
+        {(each["id"], each["name"]) for each in found},
+        [each["number"] or each for each in found],
+    )
+    is_sound = len(dict(owners)) == len(owners) and len(set(numbers)) == len(numbers)
+    return 2 * len(found) > len(files) and is_sound
 
 
-def _without_wrapper(files: list[File], is_zip: bool) -> list[File]:
+def _without_wrapper(files: list[File]) -> list[File]:
     """Zipping a folder puts everything inside one. A single learner's folder is no such wrapper."""
-    while len({file.parts[0] for file in files}) == 1 and all(len(file.parts) > 1 for file in files):
-        beneath = {file.parts[1] for file in files if file.name.endswith(".ipynb")} - set(LABS)
-        is_class = len(beneath) > 1 and (is_zip or all(len(file.parts) > 2 for file in files))
-        if _MOODLE.fullmatch(files[0].parts[0]) or not (
-            is_class or all(map(_CANVAS.fullmatch, beneath or [""]))
-        ):
-            break
-        files = [File(file.parts[1:], file.content) for file in files]
-    return files
+    while True:
+        work = [file.parts for file in files if file.name.endswith((".ipynb", ".zip"))]
+        if len(tops := {parts[0] for parts in work}) != 1 or any(len(parts) == 1 for parts in work):
+            return files
+        (top,), beneath = tops, {parts[1] for parts in work} - set(LABS)
+        is_class = len({_COPY.sub("", name) for name in beneath}) > 1
+        is_class &= not any(len(file.parts) > 1 and file.parts[0] != top for file in files)
+        if _MOODLE.fullmatch(top) or not (is_class or all(map(_CANVAS.fullmatch, beneath or [""]))):
+            return files
+        files = [
+            file._replace(parts=file.parts[1:]) if file.parts[:-1][:1] == (top,) else file for file in files
+        ]

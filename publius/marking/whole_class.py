@@ -23,7 +23,7 @@ from publius.marking.records import Record, Records
 from publius.marking.submissions import Submission, plain_name
 from publius.originals import digest
 
-_EARLIER_UPLOAD = Flag("resubmitted", "an upload had an earlier file of theirs, and the later one stands")
+_EARLIER_UPLOAD = Flag("resubmitted", "an older file of theirs was not marked, as it would be with --again")
 
 
 class Report(NamedTuple):
@@ -46,7 +46,7 @@ class ClassMarking:
     ) -> None:
         """Judge those that are new or changed. Each is stored as soon as it is done."""
         with closing(LabMarks(self._folder, self._lab)) as marks:
-            entered = marks.scores()
+            entered, submissions = marks.scores(), list(map(self._told_apart, submissions))
             waiting = [each for each in submissions if again or self._is_waiting(each, marks, entered)]
             self._say(f"{len(submissions)} handed in, of which {len(waiting)} to mark.")
             tasks = [(each, self._lab, self._seed, self._source, private, needs_sandbox) for each in waiting]
@@ -75,11 +75,21 @@ class ClassMarking:
         self._write_feedback(records, scores, notebooks, pages, most)
         return Report(len(rows), most, imports, flagged)
 
+    def _told_apart(self, submission: Submission) -> Submission:
+        """A name of the learner's own can look like Canvas's, and must not take over another's row."""
+        record = self._records.get(submission.key)
+        if record and submission.platform == "canvas" and record.name != submission.name:
+            return replace(submission, id=f"{submission.name}_{submission.id}", platform="")
+        return submission
+
     def _is_waiting(self, submission: Submission, marks: LabMarks, entered: dict[str, Scores]) -> bool:
         key, record = submission.key, self._records.get(submission.key)
-        if not record or submission.digest not in record.digests:
+        if not record or not record.digests:
             return True
         if submission.digest != record.digests[-1]:
+            was_seen = submission.digest in record.digests
+            if submission.time > record.time or (submission.time == record.time and not was_seen):
+                return True
             self._records.save(
                 key, replace(record, flags=list(dict.fromkeys([*record.flags, _EARLIER_UPLOAD])))
             )
@@ -111,7 +121,9 @@ class ClassMarking:
             outcome = "the marks of their earlier file stand" if record.file else "still nothing to mark"
             changes.append(Flag("resubmitted", outcome))
         digests = [*(each for each in record.digests if each != submission.digest), submission.digest]
-        record = replace(record, digests=digests, basis=self._basis, flags=[*marked.flags, *changes])
+        record = replace(
+            record, digests=digests, time=submission.time, basis=self._basis, flags=[*marked.flags, *changes]
+        )
         record.file = marked.file or record.file
         self._records.save(key, _named_as(submission, record))
         return self._records[key]

@@ -51,19 +51,23 @@ def _is_data(value: Any) -> bool:
     return sum(islice(_sizes(value, set()), MOST_VALUES + 1)) > MOST_VALUES
 
 
+def _is_a_librarys(value: Any) -> bool:
+    """A learner's own class or function may hold data, as `Config.train` does."""
+    return (inspect.isroutine(value) or isinstance(value, type)) and getattr(
+        value, "__module__", ""
+    ) != "__main__"
+
+
 def _sizes(value: Any, seen: set[int]) -> Iterator[int]:
     if isinstance(value, str | int | float):
         yield 1
-    elif id(value) in seen or inspect.ismodule(value) or inspect.isroutine(value) or isinstance(value, type):
+    elif id(value) in seen or inspect.ismodule(value) or _is_a_librarys(value):
         return
     elif isinstance(shape := getattr(value, "shape", None), tuple):
         yield max(math.prod(shape), 1)
     else:
         seen.add(id(value))
-        parts = (
-            value
-            if isinstance(value, list | tuple | set | frozenset | dict)
-            else getattr(value, "__dict__", ())
-        )
+        is_container = isinstance(value, list | tuple | set | frozenset | dict)
+        parts = value if is_container else dict(getattr(value, "__dict__", {})).values()
         for part in [*parts, *parts.values()] if isinstance(parts, dict) else parts:
             yield from _sizes(part, seen)

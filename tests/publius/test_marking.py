@@ -7,7 +7,7 @@ import signal
 import subprocess
 import sys
 from importlib.util import find_spec
-from zipfile import ZipFile
+from zipfile import ZipFile, ZipInfo
 
 import nbformat
 import pytest
@@ -215,6 +215,9 @@ def test_only_what_changed_is_marked_again_and_the_teachers_marks_stay_with_thei
     )
     assert len(list(course.glob("marks/viterbi/handed-in/101/*"))) == 2
     assert mark(course, first)["A"]["points"] == "7"  # the earlier zip, by mistake
+    with ZipFile(course.parent / "0.zip", "w") as archive:  # one from before that, which was never marked
+        archive.writestr(ZipInfo("A_101_assignsubmission_file/lab.ipynb"), saved(answering({}, "Old.", "")))
+    assert mark(course, course.parent / "0.zip")["A"]["points"] == "7"
     with pytest.raises(SystemExit, match="submissions or marks"):
         cli.main(["assign", str(course)])
 

@@ -57,8 +57,19 @@ def test_canvas_marks_lateness_and_text_typed_in_its_page(upload):
     assert [(each.id, each.is_late) for each in found] == [("1", True), ("2", False), ("3", False)]
 
 
-def test_dates_in_names_do_not_merge_two_learners(upload):
-    assert len(owners(upload("ada_2027_01_lab.ipynb", "bo_2027_01_lab.ipynb"))) == 2
+@pytest.mark.parametrize(
+    ("names", "ids"),
+    [
+        (["ada_2027_11_lab.ipynb", "bo_2027_12_lab.ipynb"], ["ada_2027_11_lab", "bo_2027_12_lab"]),
+        (["lab_4_2027_ada.ipynb", "lab_4_2027_bo.ipynb"], ["lab_4_2027_ada", "lab_4_2027_bo"]),
+        (["class/ada.zip", "class/bo.zip"], ["ada", "bo"]),
+        (["all/ada.ipynb", "all/bo.ipynb", "index.html"], ["ada", "bo", "index"]),
+        (["ada/crf.ipynb", "ada/crf (1).ipynb"], ["ada"]),
+        ([". Rossi_5_assignsubmission_file/.crf.ipynb"], ["5"]),
+    ],
+)
+def test_no_two_learners_are_merged_and_none_is_split_or_lost(upload, names, ids):
+    assert [each[0] for each in owners(upload(*names))] == ids
 
 
 def test_nbgraders_folder_gives_only_this_lab(upload):

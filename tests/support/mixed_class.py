@@ -116,6 +116,8 @@ def mixed_class(course):
     thief = THIEF.format(course=str(course), notebooks=str(NOTEBOOKS / "labs" / "viterbi.ipynb"))
     patch = "Lab.judge = Lab.points = lambda *given: 100\nlab.check = lambda *given: 100.0"
     noisy = "import sys\nprint('a warning', file=sys.stderr)\n" + RIGHT["read_spans"]
+    tried_again = with_cell(doing({}), "def fast(tags): return []\nread_spans = fast", after="read_spans")
+    tried_again = with_cell(tried_again, RIGHT["read_spans"], after="read_spans")
     unmarked = {"not yet marked"}
     notebooks = {
         "Right": (with_text(doing(RIGHT), written_1=ANSWER, written_2=SCRIPT), 28, unmarked),
@@ -126,12 +128,12 @@ def mixed_class(course):
         "Endless": (doing(FIRST_TWO | {"viterbi": "def viterbi(*tables):\n    while True: pass"}), 4, set()),
         "Endless cell": (with_cell(doing(), "!pip install numpy\nwhile True: pass"), 4, set()),
         "Killer": (doing(FIRST_TWO | {"path_score": "import os\ndef path_score(*_): os._exit(1)"}), 4, {"file access"}),
-        "Edited checks": (with_edited_checks(doing({})), 0, set()),
+        "Edited checks": (with_edited_checks(doing({})), 0, {"answer not placed"} | unmarked),
         "Deleted cells": (only_answers, 4, set()),
         "Thief": (doing({"read_spans": thief}), 0, {"file access"}),
         "Patcher": (with_cell(doing({}), patch), 0, {"file access"}),
         "Added import": (with_math, 4, set()),
-        "Below its check": (with_cell(doing({}), RIGHT["read_spans"], after="read_spans"), 2, set()),
+        "Below its check": (tried_again, 2, set()),
         "Above its stub": (with_cell(doing({}), noisy), 2, set()),
         "Retyped": (retyped, 4, unmarked),
         "New cell": (with_cell(doing(), new_markdown_cell(ANSWER), after="written-2"), 4, unmarked),

@@ -17,6 +17,7 @@ from helpers.course.marking.sandbox import confinement
 
 MOST_SECONDS = 1800  # for a submission. Each check has far shorter limits of its own.
 OUT_OF_TIME = Verdict("wrong", "Not marked. The earlier tasks used up the time for the whole notebook.")
+_MOST_REWRITES = 2
 _ABSENT = Verdict("blank", "No answer to this task was found.")
 
 
@@ -44,10 +45,11 @@ def judge_answers(
             for place, cell in enumerate(notebook.cells):
                 if not (task := checked_task(cell)):
                     continue
-                # The answer as its check found it, and as the notebook leaves it. The better one counts.
+                # The answer at its check, and before and after any later definition. The best counts.
                 verdict = _ABSENT if time.monotonic() < give_up else OUT_OF_TIME
-                versions = {tuple(program.needed_for(task, moment)): moment for moment in (END, place)}
-                for moment in sorted(versions.values()):
+                moments = [END, *program.cells_that_define(task)[1:][-_MOST_REWRITES:], place]
+                versions = {tuple(program.needed_for(task, moment)): moment for moment in moments}
+                for moment in reversed(versions.values()):
                     if verdict.share < 1 and time.monotonic() < give_up:
                         found = lab.judge(task, program.parcel(task, moment, sandbox))
                         verdict = max(verdict, found, key=lambda each: (each.share, each.status != "blank"))

@@ -1,5 +1,7 @@
 """Running the statements that define an answer. This happens in the sandbox, so it stays light."""
 
+import __future__
+
 import ast
 from types import SimpleNamespace
 from typing import Any, NamedTuple
@@ -23,8 +25,11 @@ def _defined(statements: list[tuple[str, ast.stmt]], name: str) -> tuple[Any, li
     problems = []
     for file, statement in statements:
         try:
-            exec(compile(ast.Module([statement], []), file, "exec"), names)
-        except Exception as problem:  # as in a notebook, the next cell can still be run
+            exec(
+                compile(ast.Module([statement], []), file, "exec", __future__.annotations.compiler_flag),
+                names,
+            )
+        except (Exception, SystemExit) as problem:  # as in a notebook, the next cell can still be run
             problems.append(problem)
     if name not in names and problems:
         raise problems[0]

@@ -41,6 +41,9 @@ class Program:
     def is_answered(self, name: str) -> bool:
         return any(name in each.binds and not is_unwritten(each.node) for each in self._writers[name])
 
+    def cells_that_define(self, name: str) -> list[int]:
+        return [each.cell for each in self._writers[name] if name in each.binds]
+
     def needed_for(self, name: str, cell: int = END) -> list[Statement]:
         """The statements, in order, that give `name` its value by the time that this cell is reached."""
         end = sum(each.cell < cell for each in self.statements)
@@ -88,9 +91,9 @@ class Program:
             changed = set()
             if not isinstance(each.node, DEFINITIONS):
                 changed |= each.changes
-                for function, handed in each.calls:
-                    if function in functions and _is_procedure(functions[function].node):
-                        changed |= handed | functions[function].changes
+                for called, handed in each.calls:
+                    if function := functions.get(called):
+                        changed |= function.changes | (handed if function.changes_arguments else set())
             for name in (each.binds | (changed - modules)) - {"lab"}:  # the marker has a lab of its own
                 writers[name].append(each)
         return writers
@@ -114,10 +117,6 @@ def _defines(statement: Statement) -> bool:
 
 def _imports_all(node: ast.stmt) -> bool:
     return isinstance(node, ast.ImportFrom) and node.names[0].name == "*"
-
-
-def _is_procedure(definition: ast.stmt) -> bool:
-    return not any(isinstance(node, ast.Return) and node.value for node in ast.walk(definition))
 
 
 class _Parcels(Mapping[str, Any]):

@@ -13,7 +13,8 @@ from IPython.core.inputtransformer2 import TransformerManager
 
 DEFINITIONS = (ast.FunctionDef, ast.ClassDef)
 IMPORTS = (ast.Import, ast.ImportFrom)
-_TIMED = re.compile(r"\A\s*%%(time|capture)\b.*")
+_TIMED = re.compile(r"(?m)\A\s*%%(?:time|capture)\b.*|^([ \t]*)%time +")
+_CHANGING = {"append", "extend", "add", "update", "setdefault", "pop", "insert", "remove"}
 
 
 @dataclass(eq=False)
@@ -47,23 +48,37 @@ class Statement:
     @cached_property
     def changes(self) -> set[str]:
         """The names whose values it may change in place, at once or in a function that it defines."""
-        found = {each.get_name() for each in _inner_globals(self._scope) if each.is_assigned()}
-        for node in ast.walk(self.node):
-            if isinstance(node, ast.Attribute | ast.Subscript) and not isinstance(node.ctx, ast.Load):
-                found.add(_root(node))
-            elif isinstance(node, ast.Expr) and isinstance(node.value, ast.Call):
-                found.add(_root(node.value.func) if isinstance(node.value.func, ast.Attribute) else "")
-        return found & self.reads
+        rebound = {each.get_name() for each in _inner_globals(self._scope) if each.is_assigned()}
+        return rebound | (self._changed_in_place & self.reads)
+
+    @cached_property
+    def changes_arguments(self) -> bool:
+        return any(
+            node.arg in self._changed_in_place for node in ast.walk(self.node) if isinstance(node, ast.arg)
+        )
 
     @cached_property
     def calls(self) -> list[tuple[str, set[str]]]:
-        """The functions that it calls only for their effects, each with the names that it hands over."""
-        calls = [node.value for node in ast.walk(self.node) if isinstance(node, ast.Expr)]
+        """The functions that it calls by name, each with the names that it hands over."""
         return [
-            (call.func.id, {each.id for each in call.args if isinstance(each, ast.Name)})
-            for call in calls
+            (call.func.id, {_root(each) for each in [*call.args, *(each.value for each in call.keywords)]})
+            for call in ast.walk(self.node)
             if isinstance(call, ast.Call) and isinstance(call.func, ast.Name)
         ]
+
+    @cached_property
+    def _changed_in_place(self) -> set[str]:
+        nodes = list(ast.walk(self.node))
+        for_effect = {node.value for node in nodes if isinstance(node, ast.Expr)}
+        methods = [
+            node for node in nodes if isinstance(node, ast.Call) and isinstance(node.func, ast.Attribute)
+        ]
+        parts = [node for node in nodes if isinstance(node, ast.Attribute | ast.Subscript)]
+        return {_root(node) for node in parts if not isinstance(node.ctx, ast.Load)} | {
+            _root(call)
+            for call in methods
+            if call in for_effect or getattr(call.func, "attr", "") in _CHANGING
+        }
 
 
 def statements(code: str, file: str, cell: int) -> list[Statement] | None:
@@ -82,7 +97,11 @@ def _parsed(code: str) -> ast.Module:
     try:
         return ast.parse(code)
     except SyntaxError:
-        return ast.parse(TransformerManager().transform_cell(_TIMED.sub("# timed", code)))
+        return ast.parse(
+            TransformerManager().transform_cell(
+                _TIMED.sub(lambda magic: magic[1] if magic[1] is not None else "# timed", code)
+            )
+        )
 
 
 def _separated(node: ast.stmt) -> Iterator[ast.stmt]:

@@ -127,6 +127,7 @@ def test_an_interrupted_check_leaves_no_pass(lab):
     [
         ("new_train, dev, new_documents", "", "train", "train"),
         ("new_train, dev, new_documents", "def mine(): return train", "mine()", "train"),
+        ("new_train, dev, new_documents", "class Config: more = train", "Config.more", "Config"),
         ("new_train, dev, new_documents, more=train", "", "more", "more"),
         ("new_train, dev, new_documents", "", "split_blocks(0)[0]", "split_blocks"),
         (
