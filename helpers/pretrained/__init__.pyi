@@ -10,3 +10,4 @@ from .store import ModelError as ModelError
 from .store import missing as missing
 from .store import require as require
 from .text_features import TextVectors as TextVectors
+from .vector_cache import keep_vectors as keep_vectors

@@ -2,16 +2,16 @@
 
 import unicodedata
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import numpy as np
 
 from helpers.pretrained import vector_cache
 from helpers.pretrained.grouping import chunks
-from helpers.pretrained.loading import device_named, load_config
+from helpers.pretrained.loading import declared_window, device_named, load_config
 from helpers.pretrained.store import find
-from helpers.pretrained.subwords import SubwordReader, subword_reader
+from helpers.pretrained.subwords import LONGEST_WINDOW, SubwordReader, subword_reader
 from helpers.progress import progress
 
 Encode = Callable[[SubwordReader, list[list[str]]], list[np.ndarray]]
@@ -27,6 +27,7 @@ class FrozenEncoder:
     layers: tuple[int, ...]  # whose vectors are joined for a word. Layer 0 is the embeddings
     layer_width: int
     device: str = "cpu"
+    window: int = LONGEST_WINDOW  # subwords read at once. The default is that of a model saved without one
 
     @classmethod
     def named(
@@ -36,14 +37,22 @@ class FrozenEncoder:
         device: str = "cpu",
         revision: str | None = None,
     ) -> "FrozenEncoder":
-        """From a name on the Hub, or a folder. The default layers are the middle one and the last."""
+        """From a name on the Hub, or a folder. The default layers are the middle one and the last.
+
+        If a `revision` is given, any other is refused.
+        """
         device, copy = device_named(device), find(name, revision)
         config = load_config(copy)
         depth = config.num_hidden_layers
         chosen = tuple(map(int, (depth // 2, depth) if layers is None else layers))
         if not chosen or not all(0 <= layer <= depth for layer in chosen):
             raise ValueError(f"{copy.name} has layers 0 to {depth}, so it cannot give {list(chosen)}.")
-        return cls(copy.name, copy.revision, chosen, config.hidden_size, device)
+        window = min(declared_window(copy) or LONGEST_WINDOW, LONGEST_WINDOW)
+        return cls(copy.name, copy.revision, chosen, config.hidden_size, device, window)
+
+    def found_again(self, name: str | Path | None = None, device: str = "cpu") -> "FrozenEncoder":
+        """A saved encoder on this computer, giving the vectors that it gave. `name` is another copy of it."""
+        return replace(self.named(name or self.name, self.layers, device, self.revision), window=self.window)
 
     @property
     def width(self) -> int:
@@ -65,7 +74,7 @@ class FrozenEncoder:
         return np.array(flat, np.float32).reshape(-1, self.layer_width)
 
     def _cached(self, items: list[list[str]], kind: object, encode: Encode) -> list[np.ndarray]:
-        keys = [vector_cache.key(self.revision, kind, item) for item in items]
+        keys = [vector_cache.key(self.revision, self.window, kind, item) for item in items]
         found = vector_cache.read(keys)
         new = {key: item for key, item in zip(keys, items, strict=True) if key not in found}
         sizes = {key: len(" ".join(item)) for key, item in new.items()}
@@ -74,8 +83,7 @@ class FrozenEncoder:
             loaded = subword_reader(self.name, self.revision, self.device)
             arrays = encode(loaded, [new[key] for key in group])
             encoded = {key: array.astype(np.float16) for key, array in zip(group, arrays, strict=True)}
-            if loaded.revision == self.revision:
-                vector_cache.write(encoded)
+            vector_cache.write(encoded)
             found |= encoded
         return [found[key] for key in keys]
 
@@ -83,14 +91,15 @@ class FrozenEncoder:
         pieces = loaded.subwords({word for words in sentences for word in words})
         sequences = [[piece for word in words for piece in pieces[word]] for words in sentences]
         pooled = []
-        for words, states in zip(sentences, loaded.states(sequences, self.layers), strict=True):
+        for words, states in zip(sentences, loaded.states(sequences, self.layers, self.window), strict=True):
             counts = np.array([len(pieces[word]) for word in words], int)
             inner = states[len(loaded.before) : len(states) - len(loaded.after)]
             pooled.append(np.add.reduceat(inner, counts.cumsum() - counts) / counts[:, None])
         return pooled
 
     def _for_texts(self, loaded: SubwordReader, texts: list[list[str]]) -> list[np.ndarray]:
-        means = [states.mean(0) for states in loaded.states(loaded.cut([text for [text] in texts]), [-1])]
+        sequences = loaded.cut([text for [text] in texts])
+        means = [states.mean(0) for states in loaded.states(sequences, [-1], self.window)]
         return [mean / np.linalg.norm(mean) for mean in means]
 
 

@@ -1,5 +1,6 @@
 """Load a model and its tokenizer with `transformers`: from safetensors, running no code of its own."""
 
+import json
 import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -33,6 +34,14 @@ def load_config(copy: Copy) -> Any:
         return transformers.AutoConfig.from_pretrained(copy.folder, trust_remote_code=False)
 
 
+def declared_window(copy: Copy) -> int | None:
+    """The most subwords that a sentence encoder was trained on, often fewer than its network can take."""
+    if not (file := copy.folder / "sentence_bert_config.json").exists():
+        return None
+    with _reading(copy):
+        return int(json.loads(file.read_bytes()).get("max_seq_length") or 0) or None
+
+
 def load_tokenizer(copy: Copy, **options: Any) -> Any:
     with _reading(copy) as transformers:
         tokenizer = transformers.AutoTokenizer.from_pretrained(
@@ -44,11 +53,35 @@ def load_tokenizer(copy: Copy, **options: Any) -> Any:
 
 
 def load_network(copy: Copy, head: str | None = None, **options: Any) -> Any:
-    safe = {"use_safetensors": True, "trust_remote_code": False, "use_kernels": False}
-    # Layers that the file lacks get random weights, which must not disturb the caller's random numbers.
+    safe = {
+        "use_safetensors": True,
+        "trust_remote_code": False,
+        "use_kernels": False,
+        "output_loading_info": True,
+    }
+    # A new head gets random weights, which must not disturb the caller's random numbers.
     with _reading(copy) as transformers, torch.random.fork_rng(devices=[]):
         kind = getattr(transformers, HEADS[head])
-        return kind.from_pretrained(copy.folder, **{"dtype": torch.float32} | options | safe).eval()
+        model, report = kind.from_pretrained(copy.folder, **{"dtype": torch.float32} | options | safe)
+    if random := _left_random(model, head, report, load_config(copy)):
+        raise ModelError(
+            f"{copy.name} lacks {len(random)} of the weights that this model needs, such as {random[0]}, "
+            "so they would be random. If it was saved after torch.compile or inside a wrapper, save the "
+            "plain model again. Otherwise name a model that was trained for this use."
+        )
+    return model.eval()
+
+
+def _left_random(model: Any, head: str | None, report: dict[str, Any], saved: Any) -> list[str]:
+    """The weights that the file did not give, apart from a new head for classes, and a pooler."""
+    missing, resized = set(report["missing_keys"]), {name for name, *_ in report["mismatched_keys"]}
+    random = missing | resized
+    if head == "class":
+        of_head = {name for name in random if not name.startswith(f"{model.base_model_prefix}.")}
+        if type(model).__name__ in (saved.architectures or []):  # its head is new only if it was resized
+            return sorted(random - (of_head & resized))
+        random -= of_head
+    return sorted(name for name in random if "pooler" not in name.split("."))
 
 
 def device_named(device: str) -> str:

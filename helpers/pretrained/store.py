@@ -4,7 +4,8 @@ import hashlib
 import re
 import tomllib
 import warnings
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from functools import cache
 from pathlib import Path
 from typing import NamedTuple
@@ -33,19 +34,20 @@ class Copy(NamedTuple):
 
 
 def find(name: str | Path, revision: str | None = None) -> Copy:
-    """The model, fetched if need be. It warns if that is not `revision`, by default the course's own."""
+    """The model, fetched if need be. If something was trained on a `revision`, no other will do."""
     if (folder := Path(name).expanduser()).is_dir():
-        copy = _in_folder(folder.resolve())
-    elif isinstance(name, str) and _HUB_NAME.fullmatch(name):
-        revision = revision or MODELS.get(name, {}).get("revision")
-        copy = _cached(name, revision) or _fetched(name, revision)
-    else:
+        copy = _in_folder(folder.resolve(), revision)
+    elif not (isinstance(name, str) and _HUB_NAME.fullmatch(name)):
         raise ModelError(f"There is no folder {name}, and no model on the Hugging Face Hub has such a name.")
-    if revision not in (None, copy.revision):
-        warnings.warn(
-            f"{copy.name} is at revision {copy.revision[:10]} here, and {revision!s:.10} was expected. "
-            "If its weights have changed, the results will too.",
-            stacklevel=1,
+    elif revision:
+        copy = _cached(name, [revision]) or _fetched(name, [revision])
+    else:
+        copy = _pinned_or_newest(name)
+    if revision and copy.revision != revision:
+        raise ModelError(
+            f"{copy.name} is at revision {copy.revision[:10]}, and your model was trained on "
+            f"{revision[:10]}, so its answers would be wrong. Use the files that it was trained on, "
+            "or train it again."
         )
     return copy
 
@@ -53,7 +55,7 @@ def find(name: str | Path, revision: str | None = None) -> Copy:
 def missing(names: Iterable[str]) -> list[str]:
     """Those of the models that have no whole copy here. Uses no network."""
     absent = (name for name in names if not Path(name).expanduser().is_dir())
-    return [name for name in absent if not _cached(name, MODELS.get(name, {}).get("revision"))]
+    return [name for name in absent if not _cached(name, _acceptable(name))]
 
 
 def require(*names: str) -> None:
@@ -62,22 +64,41 @@ def require(*names: str) -> None:
         find(name)
 
 
-def _cached(name: str, revision: str | None) -> Copy | None:
+def _acceptable(name: str) -> list[str | None]:
+    """The course's own revision, and then the newest, which may be all that a mirror holds."""
+    return [MODELS[name]["revision"], None] if name in MODELS else [None]
+
+
+def _pinned_or_newest(name: str) -> Copy:
+    revisions = _acceptable(name)
+    copy = _cached(name, revisions) or _fetched(name, revisions)
+    if revisions[0] not in (None, copy.revision):
+        warnings.warn(
+            f"{name} is at revision {copy.revision[:10]} here, and {revisions[0]!s:.10} was expected. "
+            "If its weights have changed, the results will too.",
+            stacklevel=1,
+        )
+    return copy
+
+
+def _cached(name: str, revisions: Sequence[str | None]) -> Copy | None:
     from huggingface_hub import try_to_load_from_cache
 
-    for version in (revision, None):
+    for version in revisions:
         for file in WEIGHTS:
             if isinstance(path := try_to_load_from_cache(name, file, revision=version), str):
                 return Copy(name, Path(path).parent, Path(path).parent.name)
     return None
 
 
-def _in_folder(folder: Path) -> Copy:
+def _in_folder(folder: Path, revision: str | None) -> Copy:
     if not any((folder / file).exists() for file in WEIGHTS) or not (folder / "config.json").exists():
         raise ModelError(
             f"{folder} does not hold both config.json and model.safetensors. Name the folder that "
             "save_pretrained wrote. Weights in a .bin file are not read, since those can run code."
         )
+    if folder.name == revision:  # a copy of the Hub's cache, which names each folder for its commit
+        return Copy(str(folder), folder, folder.name)
     files = sorted(path for path in folder.iterdir() if _WANTED.fullmatch(path.name))
     return Copy(str(folder), folder, _digest(tuple((path, path.stat().st_mtime_ns) for path in files)))
 
@@ -91,18 +112,22 @@ def _digest(files: tuple[tuple[Path, int], ...]) -> str:
     return whole.hexdigest()
 
 
-def _fetched(name: str, revision: str | None) -> Copy:
+def _fetched(name: str, revisions: Sequence[str | None]) -> Copy:
+    """The first of these revisions that the Hub has."""
     from huggingface_hub.errors import RevisionNotFoundError
 
     try:
-        try:
-            return _download(name, revision)
-        except RevisionNotFoundError:  # a mirror may hold only the newest
-            return _download(name, None)
+        for revision in revisions:
+            with suppress(RevisionNotFoundError):
+                return _download(name, revision)
     except ModelError:
         raise
     except Exception as error:  # the errors of the Hub's client and of its HTTP library share no base
         raise ModelError(why_not_fetched(name, error)) from None
+    raise ModelError(
+        f"Revision {revisions[0] or 'main'} of {name} is neither on this computer nor on the Hub. "
+        "Copy it from the Hugging Face cache of the computer that used it, or train your model again."
+    )
 
 
 def _download(name: str, revision: str | None) -> Copy:

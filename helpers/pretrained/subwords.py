@@ -17,7 +17,6 @@ BATCH_SUBWORDS = 1_024
 
 
 class SubwordReader(NamedTuple):
-    revision: str
     tokenizer: Any
     model: Any
     before: list[int]  # the special tokens around a sentence, such as [CLS]
@@ -36,12 +35,12 @@ class SubwordReader(NamedTuple):
         pieces = self.cut([f" {word}" for word in listed])
         return {word: its or unknown for word, its in zip(listed, pieces, strict=True)}
 
-    def states(self, sequences: list[list[int]], layers: Sequence[int]) -> Iterator[np.ndarray]:
+    def states(self, sequences: list[list[int]], layers: Sequence[int], longest: int) -> Iterator[np.ndarray]:
         """A vector for each subword of each sequence, however long, and for the special tokens around it."""
         positions = getattr(self.model.config, "max_position_embeddings", LONGEST_WINDOW)
         # RoBERTa numbers its positions from just after its padding token.
         skipped = getattr(getattr(self.model, "embeddings", None), "padding_idx", -1) + 1
-        size = min(self.tokenizer.model_max_length, positions - skipped, LONGEST_WINDOW) - len(
+        size = min(self.tokenizer.model_max_length, positions - skipped, longest) - len(
             self.before + self.after
         )
         cuts = [windows(len(sequence), size) for sequence in sequences]
@@ -79,4 +78,4 @@ def subword_reader(name: str, revision: str, device: str) -> SubwordReader:
     probe = tokenizer("a", return_special_tokens_mask=True)
     inner = [i for i, special in enumerate(probe["special_tokens_mask"]) if not special]
     ids = probe["input_ids"]
-    return SubwordReader(copy.revision, tokenizer, model.to(device), ids[: inner[0]], ids[inner[-1] + 1 :])
+    return SubwordReader(tokenizer, model.to(device), ids[: inner[0]], ids[inner[-1] + 1 :])

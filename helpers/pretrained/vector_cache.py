@@ -1,6 +1,6 @@
-"""Vectors kept on disk, so that a text is encoded once.
+"""Vectors that are kept, so that a text is encoded once: in memory, and on disk only if the user asks.
 
-They are rows of an SQLite database, which is what makes an interrupted write, or two at once, harmless.
+On disk they are rows of an SQLite database, which makes an interrupted write, or two at once, harmless.
 """
 
 import hashlib
@@ -8,10 +8,12 @@ import json
 import os
 import sqlite3
 import warnings
+from collections import OrderedDict
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from contextvars import ContextVar
 from pathlib import Path
+from threading import Lock
 
 import diskcache
 import numpy as np
@@ -19,7 +21,43 @@ from platformdirs import user_cache_path
 
 FOLDER_VARIABLE, SIZE_VARIABLE = "PUBLIUS_VECTOR_CACHE", "PUBLIUS_VECTOR_CACHE_GB"
 GIGABYTES = 2.0
+MEMORY_BYTES = 500_000_000
 _in_use = ContextVar("in_use", default=True)
+
+
+class Memory:
+    """The vectors that were used most lately, up to a number of bytes."""
+
+    OVERHEAD = 300  # bytes, for an array's header and its key
+
+    def __init__(self, limit: int) -> None:
+        self._arrays: OrderedDict[str, np.ndarray] = OrderedDict()
+        self._room, self._lock = limit, Lock()
+
+    def read(self, keys: list[str]) -> dict[str, np.ndarray]:
+        with self._lock:
+            found = {each: self._arrays[each] for each in keys if each in self._arrays}
+            for each in found:
+                self._arrays.move_to_end(each)
+        return found
+
+    def write(self, arrays: Mapping[str, np.ndarray]) -> None:
+        with self._lock:
+            for each, array in arrays.items():
+                if each not in self._arrays:
+                    array.flags.writeable = False  # the next caller gets this very array
+                    self._arrays[each] = array
+                    self._room -= array.nbytes + self.OVERHEAD
+            while self._room < 0:
+                self._room += self._arrays.popitem(last=False)[1].nbytes + self.OVERHEAD
+
+
+_memory = Memory(MEMORY_BYTES)
+
+
+def keep_vectors() -> None:
+    """From now on, keep vectors on disk too. They give away much of their text, so it should be public."""
+    os.environ[FOLDER_VARIABLE] = str(folder())  # which any process that starts from this one inherits
 
 
 def key(*parts: object) -> str:
@@ -31,8 +69,8 @@ def folder() -> Path:
 
 
 def size_limit() -> int:
-    """In bytes. With 0, nothing is kept."""
-    typed = (os.environ.get(SIZE_VARIABLE) or GIGABYTES) if _in_use.get() else 0
+    """On disk, in bytes. It is 0 until a folder is named."""
+    typed = (os.environ.get(SIZE_VARIABLE) or GIGABYTES) if os.environ.get(FOLDER_VARIABLE) else 0
     try:
         return max(int(float(typed) * 1e9), 0)
     except (ValueError, OverflowError):
@@ -50,16 +88,22 @@ def unused() -> Iterator[None]:
 
 
 def read(keys: list[str]) -> dict[str, np.ndarray]:
-    """The flat float16 arrays of those keys that are there."""
-    found = {}
-    if size_limit():
+    """The float16 arrays of those keys that are there. They may have lost their shape."""
+    if not _in_use.get():
+        return {}
+    found = _memory.read(keys)
+    if size_limit() and (absent := [each for each in keys if each not in found]):
         with _troubles(), _opened() as cache:
-            found = {each: cache.get(each) for each in keys}
-    return {each: np.frombuffer(stored, np.float16) for each, stored in found.items() if stored is not None}
+            stored = {each: cache.get(each) for each in absent}
+            found |= {each: np.frombuffer(its, np.float16) for each, its in stored.items() if its is not None}
+    return found
 
 
 def write(arrays: Mapping[str, np.ndarray]) -> None:
     """Keep float16 arrays, and drop the oldest ones if the cache is then over its size."""
+    if not _in_use.get():
+        return
+    _memory.write(arrays)
     if size_limit():
         with _troubles(), _opened() as cache:
             with cache.transact(retry=True):

@@ -5,10 +5,22 @@ import string
 import pytest
 import torch
 
+from helpers.pretrained import vector_cache
 from helpers.pretrained.vector_cache import FOLDER_VARIABLE, SIZE_VARIABLE
 
 LETTERS = string.ascii_letters + string.digits + ".,'[]" + "ঢাকযখুলনতেসথ়"
 PIECES = ["[PAD]", "[UNK]", "[CLS]", "[SEP]", "[MASK]", *LETTERS, *(f"##{letter}" for letter in LETTERS)]
+
+
+@pytest.fixture(autouse=True)
+def forget(monkeypatch):
+    """Empties the vectors in memory: before each test, and when called, as a new process would find them."""
+
+    def empty():
+        monkeypatch.setattr(vector_cache, "_memory", vector_cache.Memory(vector_cache.MEMORY_BYTES))
+
+    empty()
+    return empty
 
 
 @pytest.fixture(autouse=True)

@@ -144,9 +144,13 @@ def test_a_cache_that_cannot_be_written_is_not_blamed_on_the_connection(hub, tmp
     )
 
 
-def test_another_revision_is_used_with_a_warning(hub):
-    run = hub.run(f"print(find('class/tiny', '{OLDER}').revision)")
-    assert run.stdout.endswith(NEWEST + "\n") and "revision aaaaaaaaaa here, and bbbbbbbbbb was" in run.stderr
+def test_the_courses_revision_gives_way_with_a_warning_and_a_saved_models_does_not(hub):
+    saved = f"try: find('class/tiny', '{OLDER}')\nexcept ModelError as error: print(error)\n"
+    pinned = f"MODELS['class/tiny'] = {{'revision': '{OLDER}'}}\nprint(find('class/tiny').revision)\n"
+    run = hub.run(saved + pinned + saved)  # the second time, the other revision is in the cache
+    before, _, revision, after = run.stdout.splitlines()
+    assert revision == NEWEST and "revision aaaaaaaaaa here, and bbbbbbbbbb was" in run.stderr
+    assert before == after and before.startswith(f"Revision {OLDER} of class/tiny is neither")
 
 
 def test_an_unknown_name_and_pickled_weights_are_refused(hub):

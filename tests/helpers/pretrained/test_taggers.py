@@ -59,10 +59,12 @@ def test_an_encoder_that_has_moved_or_changed(tiny, save_encoder, tmp_path):
     with pytest.raises(ModelError, match=r"needs its encoder.*encoder="):
         load_tagger(file)
     assert len(load_tagger(file, encoder=moved).predict([["abcd"]])[0]) == 1
-    with pytest.warns(UserWarning, match="was expected"):
-        load_tagger(file, encoder=save_encoder(tmp_path / "other", seed=1))
-    with pytest.warns(UserWarning), pytest.raises(ValueError, match="not this tagger's encoder"):
-        load_tagger(file, encoder=save_encoder(tmp_path / "wider", width=12))
+    for other in save_encoder(tmp_path / "other", seed=1), save_encoder(tmp_path / "wider", width=12):
+        with pytest.raises(ModelError, match="your model was trained on"):
+            load_tagger(file, encoder=other)
+    save_encoder(folder, seed=1)
+    with pytest.raises(ModelError, match="your model was trained on"):
+        load_tagger(file)
 
 
 def test_layers_need_an_encoder():
