@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from helpers.sentence import Sentence
 from helpers.spans import invalid_positions, tag_set, to_spans, to_tags
 
+MOST_TAGS = 1_000  # decoding costs the square of their number for every token
 _AS_BIO = {"E": "I", "S": "B"}
 
 
@@ -35,6 +36,12 @@ def learnt_tags(train: Sequence[Sentence], scheme: str | None) -> tuple[list[str
     else:
         tags = tag_set(sorted({tag[2:] for tag in given - {"O"}}), scheme)
         rows = [to_tags(to_spans(each.tags, strict=False), len(each.tags), scheme) for each in train]
+    if len(tags) > MOST_TAGS:
+        kinds = f" for {len({tag[2:] for tag in given - {'O'}}):,} span types" if scheme else ""
+        raise ValueError(
+            f"The tagger would need {len(tags):,} tags{kinds}, and can learn at most {MOST_TAGS:,}. "
+            "Check that the right column was read as the tags, or merge the rare ones."
+        )
     numbers = {tag: number for number, tag in enumerate(tags)}
     return tags, [[numbers[tag] for tag in row] for row in rows]
 
