@@ -5,8 +5,8 @@ A span can only begin and end where a token does. So if names sit inside words, 
 """
 
 from collections import Counter
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field, replace
 from functools import lru_cache
 from itertools import pairwise
 from typing import Any, Literal
@@ -16,13 +16,18 @@ import regex
 from helpers.sentence import Sentence
 from helpers.spans import Span
 from helpers.tagger.places import gold_spans
+from helpers.tagger.sentence_ends import SentenceEnds
 from helpers.tagger.tag_codes import are_span_tags
+from helpers.tagger.wrapping import unwrapped
 from helpers.text import Token, token_offsets, token_places
 
 RAREST_AFFIX = 1 / 200  # as a share of the training spans. A rarer one is more likely a slip of the mouse
+SHORTEST_LIMIT, LONGEST_LIMIT = 1_000, 20_000  # on the characters that are read at once
 _UNSPACED = r"[\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}\p{Tibetan}ー]"
 _BESIDE_UNSPACED = regex.compile(rf"(?<={_UNSPACED})(?!\p{{M}})|(?={_UNSPACED})(?!\p{{M}})")
 _APOSTROPHE = regex.compile("['’]")
+_INNER_HYPHEN = regex.compile(r"-(?<=\w.)(?=\w)")
+_LAST_SPACE = regex.compile(r"(?r)\s")
 _UNITS = {
     "line": regex.compile(r"[^\r\n]+"),
     "paragraph": regex.compile(r"\S(?:[^\r\n]++|(?>\r\n?|\n)(?=[^\S\r\n]*+\S))*+"),
@@ -34,31 +39,54 @@ _UNITS = {
 class Cutter:
     """With its defaults, it cuts as `helpers.text.token_offsets` does, a line at a time."""
 
-    unit: Literal["line", "paragraph", "text"] = "line"  # what the tagger reads as one sentence
+    unit: Literal["line", "paragraph", "text"] = "line"  # no sentence runs from one into the next
     before_apostrophe: bool = False
     after_apostrophe: bool = False
     unspaced: bool = False  # each character of a script such as Chinese or Thai is a token
     prefixes: tuple[str, ...] = ()
     suffixes: tuple[str, ...] = ()
     from_text: bool = False  # learnt from raw texts, which the tagger then read as this cuts them
+    keeps_hyphens: bool = False  # Emilia-Romagna is one token
+    keeps_dots: bool = False  # and so is dott.
+    ends: SentenceEnds | None = field(default=None, hash=False)  # with None, each unit is one sentence
+    limit: int = LONGEST_LIMIT  # a longer sentence is read in parts, so that memory does not grow with it
 
     @classmethod
     def learn(cls, train: Sequence[Sentence]) -> "Cutter":
         raw = [sentence for sentence in train if sentence.text]
-        return _from_spans(raw) if raw and are_span_tags(raw) else _from_tokens(train)
+        cutter = _from_spans(raw) if raw and are_span_tags(raw) else _from_tokens(train)
+        longest = max((len(each.text or " ".join(each.tokens)) for each in train), default=0)
+        limit = min(max(2 * longest, SHORTEST_LIMIT), LONGEST_LIMIT)
+        return replace(cutter, ends=SentenceEnds.learn(train), limit=limit)
 
-    def units(self, text: str) -> list[str]:
-        return _UNITS[self.unit].findall(text)
+    def unwrapped(self, text: str) -> str:
+        """The text with spaces where a margin broke its lines. Every character keeps its place."""
+        return unwrapped(text, self.ends) if self.ends and self.unit == "line" else text
 
-    def places(self, text: str) -> list[list[tuple[int, int]]]:
+    def units(self, text: str) -> Iterator[tuple[int, int]]:
+        """Where each line or paragraph starts and ends. Lines that a margin broke count as one."""
+        return (unit.span() for unit in _UNITS[self.unit].finditer(self.unwrapped(text)))
+
+    def places(self, text: str) -> Iterator[list[tuple[int, int]]]:
         """For each sentence, where each of its tokens starts and ends in the whole text."""
-        lines = [token_places(text, *unit.span()) for unit in _UNITS[self.unit].finditer(text)]
+        for unit in self.units(text):
+            for sentence in self.ends.sentences(text, *unit) if self.ends else [unit]:
+                for start, end in _parts(text, *sentence, self.limit):
+                    if tokens := self._token_places(text, start, end):
+                        yield tokens
+
+    def _token_places(self, text: str, start: int, end: int) -> list[tuple[int, int]]:
+        words = token_places(text, start, end)
+        kept = (
+            [mark.start() for mark in _INNER_HYPHEN.finditer(text, start, end)] if self.keeps_hyphens else []
+        )
+        if self.keeps_dots and self.ends:
+            kept += self.ends.abbreviation_dots(text, start, end)
+        if kept:
+            words = _joined(words, {*kept, *(at + 1 for at in kept if text[at + 1].isalnum())})
         if not self.cuts_words:
-            return lines
-        return [
-            [(start + a, start + b) for start, end in line for a, b in _pieces(self, text[start:end])]
-            for line in lines
-        ]
+            return words
+        return [(at + a, at + b) for at, after in words for a, b in _pieces(self, text[at:after])]
 
     def sentences(self, text: str) -> list[list[Token]]:
         return [[Token(text[start:end], start, end) for start, end in line] for line in self.places(text)]
@@ -72,7 +100,7 @@ class Cutter:
     def split(self, sentence: Sentence) -> tuple[list[str], list[int]]:
         """Its tokens, cut further wherever its text would be. Gives the pieces, and the token of each."""
         text, tokens = sentence.located()
-        edges = {edge for line in self.places(text) for place in line for edge in place}
+        edges = {edge for place in self._token_places(text, 0, len(text)) for edge in place}
         pieces, owners = [], []
         for owner, (token, start, end) in enumerate(tokens):
             cuts = [start, *(at for at in range(start + 1, end) if at in edges), end]
@@ -91,7 +119,7 @@ class Cutter:
             if before == owner and tags[at] != "O":
                 tags[at] = "I" + tags[at][1:]
         features = sentence.features and [sentence.features[owner] for owner in owners]
-        return Sentence(pieces, tags, features, text=sentence.text)
+        return replace(sentence, tokens=pieces, tags=tags, features=features)
 
     def unreachable(self, sentence: Sentence) -> list[Span]:
         """The gold spans, in characters, that no tagging of this sentence's raw text can give."""
@@ -99,6 +127,21 @@ class Cutter:
         starts = {token.start: i for i, tokens in enumerate(cut) for token in tokens}
         ends = {token.end: i for i, tokens in enumerate(cut) for token in tokens}
         return [span for span in gold_spans(sentence) if starts.get(span.start, -1) != ends.get(span.end)]
+
+
+def _joined(places: list[tuple[int, int]], seams: set[int]) -> list[tuple[int, int]]:
+    joined = places[:1]
+    for start, end in places[1:]:
+        joined.append((joined.pop()[0] if start in seams and joined[-1][1] == start else start, end))
+    return joined
+
+
+def _parts(text: str, start: int, end: int, limit: int) -> Iterator[tuple[int, int]]:
+    """Stretches of up to `limit` characters, each ending at a space if it has one."""
+    while end - start > limit:
+        space = _LAST_SPACE.search(text, start, start + limit)
+        yield start, (start := space.end() if space else start + limit)
+    yield start, end
 
 
 @lru_cache(2**16)
@@ -153,9 +196,12 @@ def _from_tokens(train: Sequence[Sentence]) -> Cutter:
     def like(pattern: str) -> int:
         return sum(counts[token] for token in filter(regex.compile(pattern).fullmatch, counts))
 
-    whole = like(r"\w+['’]\w+")
+    before, after = like(r"['’]\p{L}+"), like(r"\p{L}+['’]")
+    least = max(like(r"\w+['’]\w+"), (before + after) / 10)  # a few strays are no habit
     return Cutter(
-        before_apostrophe=like(r"['’]\p{L}+") > whole,
-        after_apostrophe=like(r"\p{L}+['’]") > whole,
+        before_apostrophe=before > least,
+        after_apostrophe=after > least,
+        keeps_hyphens=like(r"\w+(?:-\w+)+") > counts["-"] / 2,  # a hyphen that stands alone is often a dash
+        keeps_dots=like(r"\p{L}[\w.]*\.") > 0,
         unspaced=like(rf"{_UNSPACED}\p{{M}}*") > 5 * like(rf"(?:{_UNSPACED}\p{{M}}*+){{2,}}"),
     )

@@ -71,7 +71,7 @@ class Encoder:
     @classmethod
     def fit(cls, train: Sequence[Sentence], settings: Settings) -> "Encoder":
         words = Vocabulary(sentence.tokens for sentence in train)
-        width = _feature_width(train) if settings.features else 0
+        width = feature_width(train) if settings.features else 0
         columns = [Vocabulary((_column(sentence, i) for sentence in train), str) for i in range(width)]
         if not settings.characters:
             return cls(words, None, columns)
@@ -130,11 +130,11 @@ class Encoder:
         if not isinstance(sentence, Sentence) or sentence.features is None:
             warnings.warn(
                 "This tagger was trained with extra columns, and tags worse without them. "
-                "Give Sentences with features, or train with features=False.",
+                "Give Sentences with features, or train without features=True.",
                 stacklevel=1,
             )
             return [[UNKNOWN] * length] * self.n_features
-        if (width := _feature_width([sentence])) != self.n_features:
+        if (width := feature_width([sentence])) != self.n_features:
             raise ValueError(f"This tagger reads {self.n_features} features for each token, not {width}.")
         return [self.columns[i].encode(_column(sentence, i)) for i in range(width)]
 
@@ -147,7 +147,7 @@ def _column(sentence: Sentence, index: int) -> list[str]:
     return [row[index] for row in sentence.features or []]
 
 
-def _feature_width(sentences: Sequence[Sentence]) -> int:
+def feature_width(sentences: Sequence[Sentence]) -> int:
     rows = [row for sentence in sentences for row in sentence.features or [()]]
     if any(isinstance(row, str) for row in rows):
         raise ValueError("Give each token a tuple of features, even for one column: [('DT',), ('NN',)].")

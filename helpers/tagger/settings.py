@@ -13,7 +13,8 @@ class Settings:
     constrained: bool | None = None  # whether invalid paths get no probability; None: yes, for a CRF
     scheme: str = "BIOES"  # of the tags that the model learns; those given and returned are BIO
     characters: bool = True
-    features: bool = True  # whether to read the sentences' extra columns, if they have any
+    # Whether to read the sentences' extra columns. None: where they are given, and do without elsewhere.
+    features: bool | None = None
     pretrained: bool | str = False  # an encoder whose vectors it reads too: a name, a folder, or the default
     layers: tuple[int, ...] | None = None  # of that encoder. None: the middle one and the last
 

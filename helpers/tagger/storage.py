@@ -18,23 +18,37 @@ from helpers.files.atomic import replacing
 from helpers.pretrained import FrozenEncoder, ModelError
 from helpers.tagger.cutting import Cutter
 from helpers.tagger.encoding import Encoder
+from helpers.tagger.familiar import Familiar
 from helpers.tagger.repeatable import seeded
+from helpers.tagger.sentence_ends import SentenceEnds
 from helpers.tagger.settings import Settings
 from helpers.tagger.trained import Tagger
 from helpers.tagger.vocabulary import Vocabulary, word_form
 
-FORMAT_VERSION = 2
+FORMAT_VERSION = 3
+_SECOND = "without_features."  # begins the names of that tagger's arrays
 
 
 def save_tagger(tagger: Tagger, path: str | os.PathLike[str]) -> None:
     """Write the tagger to `path`. A file already there is replaced only once the new one is whole."""
+    weights = tagger.model.state_dict()
+    if tagger.without_features:
+        weights |= tagger.without_features.model.state_dict(prefix=_SECOND)
+    arrays = {name: each.numpy() for name, each in weights.items()}
+    text = json.dumps({"format_version": FORMAT_VERSION} | _described(tagger), default=_for_json)
+    arrays["description"] = np.frombuffer(text.encode(), np.uint8)
+    with replacing(path) as draft, draft.open("wb") as file:
+        np.savez_compressed(file, allow_pickle=False, **arrays)
+
+
+def _described(tagger: Tagger) -> dict[str, Any]:
     encoder = tagger.encoder
-    description = {
-        "format_version": FORMAT_VERSION,
+    return {
         "settings": asdict(tagger.settings),
         "tags": tagger.tags,
         "scheme": tagger.scheme,
         "cutter": asdict(tagger.cutter),
+        "familiar": tagger.familiar and asdict(tagger.familiar),
         "words": encoder.words.forms,
         "characters": encoder.characters and encoder.characters.forms,
         "columns": [column.forms for column in encoder.columns],
@@ -42,12 +56,12 @@ def save_tagger(tagger: Tagger, path: str | os.PathLike[str]) -> None:
         "history": tagger.history.reset_index().to_dict("list"),
         "best_epoch": tagger.best_epoch,
         "seconds": tagger.seconds,
+        "without_features": tagger.without_features and _described(tagger.without_features),
     }
-    arrays = {name: weights.numpy() for name, weights in tagger.model.state_dict().items()}
-    text = json.dumps(description, default=lambda number: number.item())  # a setting may be a NumPy number
-    arrays["description"] = np.frombuffer(text.encode(), np.uint8)
-    with replacing(path) as draft, draft.open("wb") as file:
-        np.savez_compressed(file, allow_pickle=False, **arrays)
+
+
+def _for_json(value: Any) -> Any:
+    return sorted(value) if isinstance(value, frozenset) else value.item()  # a setting may be a NumPy number
 
 
 def load_tagger(
@@ -61,7 +75,7 @@ def load_tagger(
     tagger = _read(path)
     if saved := tagger.encoder.pretrained:
         try:
-            found = FrozenEncoder.named(encoder or saved.name, saved.layers, device, saved.revision)
+            found = saved.found_again(encoder, device)
         except ModelError as error:
             raise ModelError(
                 Advice(
@@ -71,9 +85,8 @@ def load_tagger(
                     Argument("encoder", "FOLDER"),
                 )
             ) from None
-        if found.width != saved.width:
-            raise ValueError(f"{found.name} is not this tagger's encoder, which is {saved.name}.")
-        tagger.encoder.pretrained = found
+        for each in filter(None, [tagger, tagger.without_features]):
+            each.encoder.pretrained = found
     elif encoder:
         raise ValueError(f"{Path(path).name} was trained with no pretrained encoder, so it cannot use one.")
     return tagger
@@ -111,9 +124,24 @@ def _rebuilt(description: dict[str, Any], arrays: dict[str, np.ndarray]) -> Tagg
         tagger = Tagger(
             Settings(**description["settings"]), encoder, description["tags"], description["scheme"]
         )
-    tagger.model.load_state_dict({name: torch.from_numpy(array) for name, array in arrays.items()})
-    cuts = description.get("cutter", {})  # format 1 has none, and cuts as the default does
-    tagger.cutter = Cutter(**cuts | {key: tuple(cuts.get(key, ())) for key in ("prefixes", "suffixes")})
+    own = {name: torch.from_numpy(array) for name, array in arrays.items() if not name.startswith(_SECOND)}
+    tagger.model.load_state_dict(own)
+    if second := description.get("without_features"):
+        its_arrays = {name.removeprefix(_SECOND): arrays[name] for name in arrays.keys() - own}
+        tagger.without_features = _rebuilt(second, its_arrays)
+    tagger.cutter = _cutter(description.get("cutter", {}))
+    if familiar := description.get("familiar"):
+        tagger.familiar = Familiar(**familiar)
     tagger.history = pd.DataFrame(description["history"]).set_index("epoch")
     tagger.best_epoch, tagger.seconds = description["best_epoch"], description["seconds"]
     return tagger
+
+
+def _cutter(fields: dict[str, Any]) -> Cutter:
+    """What an earlier format lacks takes its default, which cuts as that release did."""
+    if ends := fields.get("ends"):
+        fields["ends"] = SentenceEnds(
+            **ends | {key: frozenset(ends[key]) for key in ("abbreviations", "openers")}
+        )
+    fields.update({key: tuple(fields.get(key, ())) for key in ("prefixes", "suffixes")})
+    return Cutter(**fields)

@@ -1,9 +1,12 @@
 """A tagger, ready to use."""
 
-from collections.abc import Iterable, Iterator, Sequence
+import warnings
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from copy import deepcopy
+from itertools import groupby
 from math import inf
 
+import numpy as np
 import pandas as pd
 import torch
 from torch import Tensor, nn
@@ -16,6 +19,7 @@ from helpers.tagger.constraints import allowed_moves
 from helpers.tagger.crf import CRF
 from helpers.tagger.cutting import Cutter
 from helpers.tagger.encoding import Encoded, Encoder, tokens_of
+from helpers.tagger.familiar import SAMPLE_TOKENS, Familiar
 from helpers.tagger.network import Network
 from helpers.tagger.places import Found, widened, widened_tags
 from helpers.tagger.repeatable import one_thread
@@ -24,9 +28,11 @@ from helpers.tagger.tag_codes import shown_tags
 from helpers.tagger.vocabulary import PAD, Vocabulary, checked_tokens, pad
 
 Tokens = Sentence | Sequence[str]
+Placed = tuple[list[str], list[tuple[int, int]]]  # a sentence's tokens, and their places in its text
 
 BATCH_TOKENS = 4_000
 CHUNK_TOKENS = 50_000  # sorted by length together, so that a batch needs little padding
+TOKEN_CHARACTERS = 5  # so many characters count as a token, where tokens are longer
 NEAR_TIE = 1e-3  # far above the rounding in an emission
 
 
@@ -37,6 +43,8 @@ class Tagger:
         self.settings, self.encoder = settings, encoder
         self.tags, self.scheme = tags, scheme  # the emissions' columns, and their scheme: None for plain tags
         self.cutter = Cutter()
+        self.familiar: Familiar | None = None
+        self.without_features: Tagger | None = None  # tags whatever comes with no extra columns
         self.network = Network(encoder, len(tags), settings)
         self.crf = CRF(len(tags)) if settings.head == "crf" else None  # all zeros: draws no random numbers
         self.model = nn.ModuleList([self.network, self.crf] if self.crf else [self.network]).eval()
@@ -76,26 +84,19 @@ class Tagger:
                 "predict takes a list of sentences, each a Sentence or a list of tokens: "
                 "for one text, write predict([text.split()]), or use annotate(text)."
             )
-        crf = self._constrained() if constrained else self.crf
-        predicted = []
-        for chunk, owners in self._chunks(sentences):
-            tags: list[list[str]] = [[] for _ in chunk]
-            for rows, _, _, paths in self._decoded(chunk, crf):
-                for row, path in zip(rows, paths, strict=True):
-                    tags[row] = widened_tags([self._shown[tag] for tag in path], owners[row])
-            predicted += tags
-        return predicted
+        groups = groupby(sentences, self._tagger_for)
+        return [tags for tagger, group in groups for tags in tagger._predicted(group, constrained)]
 
     def marginals(self, sentences: Iterable[Tokens]) -> list[pd.DataFrame]:
         """For each sentence, P(token has tag) over the valid paths: a row a token, a column a tag."""
-        crf, names = self._constrained(), pd.Index(dict.fromkeys(self._shown))
-        merge = torch.tensor(
-            [[shown == name for name in names] for shown in self._shown], dtype=torch.float64
-        )
+        names = pd.Index(dict.fromkeys(self._shown))
+        merge = np.eye(len(names))[names.get_indexer(pd.Index(self._shown))]
         tables = []
-        for scores in map(self.emissions, sentences):
-            learnt = crf.marginals(scores[None].double())[0] if len(scores) else scores.double()
-            tables.append(pd.DataFrame((learnt @ merge).numpy(), columns=names))
+        for tagger, group in groupby(sentences, self._tagger_for):
+            crf = tagger._constrained()
+            for scores in map(tagger.emissions, group):
+                learnt = crf.marginals(scores[None].double())[0] if len(scores) else scores.double()
+                tables.append(pd.DataFrame(learnt.numpy() @ merge, columns=names))
         return tables
 
     def spans(self, sentence: Tokens) -> list[Found]:
@@ -104,29 +105,66 @@ class Tagger:
 
     def all_spans(self, sentences: Iterable[Tokens]) -> Iterator[list[Found]]:
         """`spans` for each of many sentences, much faster than one at a time."""
-        for chunk, owners in self._chunks(sentences):
-            for found, owner in zip(self._found(chunk), owners, strict=True):
-                yield widened(found, owner) if owner else found
+        for tagger, group in groupby(sentences, self._tagger_for):
+            for chunk, owners in tagger._chunks(group):
+                for found, owner in zip(tagger._found(chunk), owners, strict=True):
+                    yield widened(found, owner) if owner else found
 
     def annotate(self, text: str) -> pd.DataFrame:
         """The spans in raw text. `start` and `end` count its characters as typed."""
         rows = [(text[span.start : span.end], *span) for span in next(self.annotate_all([text]))]
         return pd.DataFrame(rows, columns=["text", "label", "start", "end", "confidence"])
 
-    def annotate_all(self, texts: Iterable[str]) -> Iterator[list[Found]]:
-        """The spans in each of many raw texts, in characters. It reads the texts as it needs them."""
+    def annotate_all(
+        self, texts: Iterable[str], on_note: Callable[[str], object] = warnings.warn
+    ) -> Iterator[list[Found]]:
+        """The spans in each of many raw texts, in characters. It reads the texts as it needs them.
+
+        If they are unlike the training text, `on_note` is told so, once.
+        """
         if isinstance(texts, str):
             raise ValueError("annotate_all takes a list of texts. For one text, use annotate(text).")
-        for chunk in chunks(texts, len, 5 * CHUNK_TOKENS):
-            cut = [(text, self.cutter.places(text)) for text in chunk]
-            sentences = ([text[start:end] for start, end in line] for text, lines in cut for line in lines)
-            found = iter(self._found(self.encoder.encode_all(sentences)))
-            for _, lines in cut:
-                yield [
-                    Found(label, line[first][0], line[after - 1][1], confidence)
-                    for line in lines
-                    for label, first, after, confidence in next(found)
-                ]
+        tagger, note = self.without_features or self, None
+        spans: list[Found] = []
+        for number, chunk in enumerate(chunks(self._placed(texts), _size, CHUNK_TOKENS)):
+            sentences = [tokens for tokens, _ in chunk if tokens]
+            worth_judging = number == 0 or sum(map(len, sentences)) >= SAMPLE_TOKENS  # not a few left over
+            if not note and worth_judging and (note := self.note_on(sentences)):
+                on_note(note)
+            found = iter(tagger._found(tagger.encoder.encode_all(sentences)))
+            for tokens, places in chunk:
+                if tokens:
+                    spans += [
+                        Found(label, places[first][0], places[after - 1][1], confidence)
+                        for label, first, after, confidence in next(found)
+                    ]
+                else:
+                    yield spans
+                    spans = []
+
+    def note_on(self, sentences: Sequence[Sequence[str]]) -> str | None:
+        """How these lists of tokens differ from the training text, if enough to spoil their tags."""
+        return self.familiar.note_on(sentences, self.encoder) if self.familiar else None
+
+    def _placed(self, texts: Iterable[str]) -> Iterator[Placed]:
+        """One sentence at a time, however long its text. An empty one marks the end of each text."""
+        for text in texts:
+            for places in self.cutter.places(text):
+                yield [text[start:end] for start, end in places], places
+            yield [], []
+
+    def _tagger_for(self, sentence: Tokens) -> "Tagger":
+        has_features = isinstance(sentence, Sentence) and sentence.features is not None
+        return self if has_features else self.without_features or self
+
+    def _predicted(self, sentences: Iterable[Tokens], constrained: bool) -> Iterator[list[str]]:
+        crf = self._constrained() if constrained else self.crf
+        for chunk, owners in self._chunks(sentences):
+            tags: list[list[str]] = [[] for _ in chunk]
+            for rows, _, _, paths in self._decoded(chunk, crf):
+                for row, path in zip(rows, paths, strict=True):
+                    tags[row] = widened_tags([self._shown[tag] for tag in path], owners[row])
+            yield from tags
 
     def _chunks(self, sentences: Iterable[Tokens]) -> Iterator[tuple[list[Encoded], list[list[int]]]]:
         """Many sentences at a time. If their tokens had to be cut further, with the owner of each piece."""
@@ -180,6 +218,11 @@ class Tagger:
     def _constrained(self) -> CRF:
         # With all its scores 0, a CRF ranks paths as softmax does.
         return (deepcopy(self.crf) or CRF(len(self.tags))).constrain(*self._moves)
+
+
+def _size(sentence: Placed) -> int:
+    places = sentence[1]
+    return max(len(places), (places[-1][1] - places[0][0]) // TOKEN_CHARACTERS) if places else 0
 
 
 def _paths(emissions: Tensor, mask: Tensor, crf: CRF | None) -> list[list[int]]:

@@ -4,7 +4,7 @@ import time
 import warnings
 from collections.abc import Callable, Iterable, Iterator
 from copy import deepcopy
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from statistics import fmean
 from typing import Any
 
@@ -20,7 +20,8 @@ from helpers.spans import score, score_spans
 from helpers.tagger import batching
 from helpers.tagger.cutting import Cutter
 from helpers.tagger.disguise import disguised
-from helpers.tagger.encoding import Encoded, Encoder, Inputs
+from helpers.tagger.encoding import Encoded, Encoder, Inputs, feature_width
+from helpers.tagger.familiar import Familiar
 from helpers.tagger.places import gold_spans
 from helpers.tagger.repeatable import seeded
 from helpers.tagger.settings import WORDS_ONLY, Settings
@@ -61,11 +62,41 @@ def train_tagger(
     train, dev = ([sentence for sentence in part if sentence.tokens] for part in (train, dev))
     cutter = Cutter.learn(train)
     train = list(map(cutter.recut, train))
+
+    def trained(features: bool) -> tuple[Tagger, bool]:
+        return _trained(
+            train, dev, seed, replace(settings, features=features), scheme, cutter, progress, device
+        )
+
+    # Raw text has no extra columns. So by default one network learns without them, and another with them.
+    both = settings.features is None and not cutter.from_text and feature_width(train) > 0
+    tagger, finished = trained(bool(settings.features))
+    if both and finished:
+        try:
+            plain, tagger = tagger, trained(True)[0]
+            tagger.without_features = plain
+        except KeyboardInterrupt:
+            warnings.warn("Interrupted: keeping the tagger that reads no extra columns.", stacklevel=2)
+    tagger.seconds = time.perf_counter() - began
+    return tagger
+
+
+def _trained(
+    train: list[Sentence],
+    dev: list[Sentence],
+    seed: int,
+    settings: Settings,
+    scheme: str | None,
+    cutter: Cutter,
+    progress: bool,
+    device: str,
+) -> tuple[Tagger, bool]:
+    """One network, and whether it ran all its epochs."""
+    tags, gold = learnt_tags(train, scheme)
     encoder = Encoder.fit(train, settings)
     if settings.pretrained:
         name = MULTILINGUAL if settings.pretrained is True else settings.pretrained
         encoder.pretrained = FrozenEncoder.named(name, settings.layers, device)
-    tags, gold = learnt_tags(train, scheme)
     encoded = encoder.encode_all(train)
     epochs = range(1, (settings.epochs or default_epochs(sum(map(len, gold)), bool(settings.pretrained))) + 1)
 
@@ -89,7 +120,7 @@ def train_tagger(
         except KeyboardInterrupt:
             if best is None:
                 raise
-            warnings.warn(f"Interrupted: keeping epoch {best[1]}, the best so far.", stacklevel=2)
+            warnings.warn(f"Interrupted: keeping epoch {best[1]}, the best so far.", stacklevel=3)
 
     assert best is not None
     _, tagger.best_epoch, weights = best
@@ -97,8 +128,8 @@ def train_tagger(
     tagger.model.eval().zero_grad()
     columns = ["epoch", "loss", "dev_f1" if scheme else "dev_accuracy"]
     tagger.history = pd.DataFrame(records, columns=columns).set_index("epoch")
-    tagger.seconds = time.perf_counter() - began
-    return tagger
+    tagger.familiar = Familiar.learn([each.tokens for each in train], [each.tokens for each in dev], encoder)
+    return tagger, len(records) == len(epochs)
 
 
 def train_word_tagger(

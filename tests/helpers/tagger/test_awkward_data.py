@@ -42,6 +42,7 @@ def test_extra_columns_are_read_and_missed():
     tagger = train_tagger(train, dev, epochs=4, **SMALL)
     assert f1(tagger, test) > 0.98
     assert f1(train_tagger(train, dev, epochs=4, features=False, **SMALL), test) < 0.8
+    tagger = train_tagger(train, dev, epochs=1, features=True, **SMALL)
     with pytest.warns(UserWarning, match="extra columns"):
         assert len(tagger.predict([test[0].tokens])[0]) == 5
     with pytest.raises(ValueError, match="reads 1 features for each token, not 2"):

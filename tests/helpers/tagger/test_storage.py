@@ -40,13 +40,28 @@ def test_a_loaded_tagger_is_the_saved_one(tmp_path, train, options):
     assert loaded.history.equals(tagger.history) and loaded.settings == tagger.settings
 
 
-@pytest.mark.parametrize("version", [1, 2])
+@pytest.mark.parametrize("version", [1, 2, 3])
 def test_a_tagger_saved_by_a_release_still_gives_its_answers(version):
     expected = json.loads((FIXTURES / f"format_{version}.json").read_text(encoding="utf-8"))
     sentence = Sentence(expected["tokens"], expected["tags"], list(map(tuple, expected["features"])))
     tagger = load_tagger(FIXTURES / f"format_{version}.tagger")
     assert tagger.predict([sentence]) == [sentence.tags]
     np.testing.assert_allclose(tagger.emissions(sentence), expected["emissions"], atol=1e-4)
+
+
+@pytest.mark.filterwarnings("error")
+def test_format_3_finds_in_running_text_what_its_release_found():
+    expected = json.loads((FIXTURES / "format_3.json").read_text(encoding="utf-8"))
+    found = load_tagger(FIXTURES / "format_3.tagger").annotate(expected["text"]).to_numpy().tolist()
+    assert [row[:4] for row in found] == [row[:4] for row in expected["spans"]]
+    assert [row[4] for row in found] == pytest.approx([row[4] for row in expected["spans"]], abs=1e-4)
+
+
+@pytest.mark.parametrize("version", [1, 2])
+def test_an_earlier_format_survives_being_saved_again(version, tmp_path):
+    save_tagger(tagger := load_tagger(FIXTURES / f"format_{version}.tagger"), tmp_path / "again")
+    again = load_tagger(tmp_path / "again")
+    assert again.cutter == tagger.cutter and again.cutter.ends is None and again.settings == tagger.settings
 
 
 def test_damage_is_refused_or_harmless(saved):
