@@ -8,6 +8,7 @@ from numbers import Integral, Real
 from typing import Any, NamedTuple
 
 MOST_ITEMS = 2_000_000
+_NUMBER_TYPES = ("bool", "int", "uint", "float16", "float32", "float64")
 
 
 class TooLargeError(Exception):
@@ -43,7 +44,10 @@ def plain(value: Any) -> Any:
     if hasattr(value, "tolist"):
         if math.prod(getattr(value, "shape", ())) > MOST_ITEMS:
             raise TooLargeError
+        holds_numbers = str(getattr(value, "dtype", "")).removeprefix("torch.").startswith(_NUMBER_TYPES)
         value = value.tolist()
+        if holds_numbers:  # there is then nothing inside to convert
+            return value
     if isinstance(value, bool):
         return value
     if isinstance(value, Real):
