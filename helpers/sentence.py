@@ -15,12 +15,14 @@ class Sentence:
     """Tokens and their tags. `features` holds each token's extra columns, such as its POS tag.
 
     `text` is the raw text that the tokens were cut from, if the sentence came from a record of spans.
+    `document` names the document that it is part of, if its file marks documents.
     """
 
     tokens: list[str]
     tags: list[str]
     features: list[tuple[str, ...]] | None = None
     text: str | None = field(default=None, kw_only=True, compare=False, repr=False)
+    document: str | None = field(default=None, kw_only=True, compare=False, repr=False)
 
     def __post_init__(self) -> None:
         for name, column in (("tags", self.tags), ("rows of features", self.features)):

@@ -7,12 +7,17 @@ import regex
 
 # Vowel signs (\p{M}) and zero-width joiners belong to the word: without them Bangla falls apart.
 # So does a soft hyphen, which only marks where a line may break.
-_LETTERS = r"[\p{L}\p{N}][\p{L}\p{N}\p{M}\u200c\u200d\u00ad]*"
+# At a word's end a joiner shows only after a virama, or an Arabic letter.
+_IDLE_JOINER = r"(?:\u200c|(?<![\p{ccc=Virama}\p{Arabic}])\u200d)"
+_LETTERS = rf"[\p{{L}}\p{{N}}][\p{{L}}\p{{N}}\p{{M}}\u200c\u200d\u00ad]*(?<!{_IDLE_JOINER})"
 _WORD = rf"{_LETTERS}(?:(?:['’](?=\p{{L}})|(?<=\d)[.,](?=\d)){_LETTERS})*"
 _EMOJI = r"(?![©®™])(?=[\p{Extended_Pictographic}\p{Regional_Indicator}])\X"
 _WORDS = regex.compile(f"{_WORD}|{_EMOJI}")
 _TOKENS = regex.compile(rf"(?:\p{{Sc}}(?=\d))?{_WORD}|(?![\s\p{{Cf}}])\X")
 _INVISIBLE = regex.compile(r"[\u00ad\ufe0f]")  # a soft hyphen, and the request to draw an emoji in colour
+_EDGE_JOINERS = regex.compile(
+    rf"(?<!\S)[\u200c\u200d]+(?=\w)|{_IDLE_JOINER}+(?![\w\p{{Extended_Pictographic}}])"
+)
 
 
 class Token(NamedTuple):
@@ -25,6 +30,8 @@ class Token(NamedTuple):
 
 def normalize(text: str) -> str:
     """One spelling for text that reads the same: lower case, straight apostrophes, Unicode NFC."""
+    if "\u200c" in text or "\u200d" in text:
+        text = _EDGE_JOINERS.sub("", text)
     return unicodedata.normalize("NFC", text.lower().replace("’", "'"))
 
 

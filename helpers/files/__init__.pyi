@@ -7,5 +7,6 @@ from .exports import beside as beside
 from .exports import write_documents as write_documents
 from .exports import write_tagged as write_tagged
 from .tagged import Sentence as Sentence
+from .tagged import holds_tags as holds_tags
 from .tagged import read_tagged as read_tagged
 from .tagged import read_tagged_with_summary as read_tagged_with_summary

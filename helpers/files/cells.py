@@ -2,20 +2,27 @@
 
 import re
 from array import array
+from bisect import bisect
 from collections.abc import Callable, Iterator
 from functools import cache
 from itertools import pairwise
 from typing import NamedTuple
 
 from helpers.files.advice import AdviceError, Argument
+from helpers.files.user_files import check_width
 from helpers.sentence import Sentence
 
 # The lines of one sentence, each with its number.
 Block = list[tuple[int, str]]
+SPAN_TAG = re.compile(r"O|[BIELSU](?:-.+)?")
+DOCUMENT_HEADING = re.compile(
+    r"(doc|document|documento|article)[\s_#.-]*(id|idx|index|no|nr|num|number|name)?"
+)
+_DOCUMENT_MARK = re.compile(r"^(?:-DOCSTART-|# ?newdoc\b(?: id *=(.*))?)", re.M)
 
 
 class Tagged(NamedTuple):
-    """Sentences with their tags as the file spells them."""
+    """Sentences with their tags as the file spells them. A token that has no tag has an empty one."""
 
     format: str
     column: str
@@ -38,31 +45,64 @@ def blocks(content: str) -> Iterator[Block]:
         yield block
 
 
+def document_marks(content: str) -> list[tuple[int, str]]:
+    """The line on which each document starts, and its id, or else its number."""
+    marks: list[tuple[int, str]] = []
+    line, counted = 1, 0
+    for mark in _DOCUMENT_MARK.finditer(content) if "-DOCSTART-" in content or "newdoc" in content else ():
+        line, counted = line + content.count("\n", counted, mark.start()), mark.start()
+        marks.append((line, (mark[1] or "").strip() or str(len(marks) + 1)))
+    return marks
+
+
 class Cells:
     """Each column as one list, in which all the uses of a word share one string."""
 
     def __init__(self, name: str, width: int, unit: str = "line") -> None:
+        check_width(name, width)
         self.name, self.unit = name, unit
         self.columns: list[list[str]] = [[] for _ in range(width)]
         self.lines = array("I")  # of each token
         self.starts: list[int] = []  # of each sentence, counted in tokens
+        self.marks: list[tuple[int, str]] = []  # as `document_marks` gives them
+        self.tokenless: list[str] = []  # the places of lines that held nothing but O
         self._shared = cache(lambda cell: cell.strip() or cell)  # a no-break space can be a token
 
     def add_sentence(self, rows: list[tuple[int, list[str]]]) -> None:
-        for number, cells in rows:
-            if len(cells) != len(self.columns):
-                raise wrong_width(cells, len(self.columns), f"{self.name}, {self.unit} {number}")
+        if any(len(cells) != len(self.columns) or not cells[0] for _, cells in rows):
+            rows = [(number, fitted) for number, cells in rows if (fitted := self._fitted(number, cells))]
         if rows:
             self.starts.append(len(self.lines))
             self.lines.extend(number for number, _ in rows)
             for at, column in enumerate(self.columns):
                 column += [self._shared(cells[at]) for _, cells in rows]
 
-    def filled(self, at: int) -> list[str]:
-        if "" in (column := self.columns[at]):
-            line = self.lines[column.index("")]
-            raise ValueError(f"{self.name}, {self.unit} {line}: column {at} is empty. Fill it in.")
-        return column
+    def _fitted(self, number: int, cells: list[str]) -> list[str]:
+        """The cells of a line that lacks its tag or its token, or has a tab too many."""
+        place, width = f"{self.unit} {number}", len(self.columns)
+        filled = [cell for cell in cells if cell]
+        if filled == ["O"] and not cells[0]:
+            self.tokenless.append(place)
+            return []
+        if len(cells) > width == len(filled):
+            return filled
+        if len(cells) > width or (1 < len(cells) < width and SPAN_TAG.fullmatch(cells[-1])):
+            raise wrong_width(cells, width, f"{self.name}, {place}")
+        return cells + [""] * (width - len(cells))
+
+    def name_documents(self, sentences: list[Sentence]) -> list[Sentence]:
+        """Whatever comes before the first mark is document 0."""
+        lines, names = [line for line, _ in self.marks], ["0", *(name for _, name in self.marks)]
+        for sentence, start in zip(sentences, self.starts, strict=True) if lines else ():
+            sentence.document = names[bisect(lines, self.lines[start])]
+        return sentences
+
+    def check_filled(self, at: int, tag_at: int) -> None:
+        """A line that has no tag either is left for the list of those."""
+        for token, cell in enumerate(self.columns[at]) if "" in self.columns[at] else ():
+            if not cell and self.columns[tag_at][token]:
+                place = f"{self.name}, {self.unit} {self.lines[token]}"
+                raise ValueError(f"{place}: column {at} is empty. Fill it in.")
 
     def bounds(self) -> list[slice]:
         return [slice(start, end) for start, end in pairwise([*self.starts, len(self.lines)])]
@@ -81,7 +121,7 @@ def wrong_width(cells: list[str], width: int, place: str) -> ValueError:
     )
 
 
-def chosen(column: str | int, names: list[str], name: str) -> int:
+def chosen(column: str | int, names: list[str], name: str, argument: str = "column") -> int:
     if isinstance(column, str) and column.lower() in names:
         return names.index(column.lower())
     if isinstance(column, int) and -len(names) <= column < len(names):
@@ -90,6 +130,6 @@ def chosen(column: str | int, names: list[str], name: str) -> int:
         "{} has no column {}. Pass {} with one of {}.",
         name,
         repr(column),
-        Argument("column"),
+        Argument(argument),
         ", ".join(names),
     )

@@ -19,8 +19,8 @@ def duplicate_groups(texts: Iterable[str]) -> np.ndarray:
 
 def check_classes(documents: pd.DataFrame, minimum: int = 2) -> None:
     """Refuse documents that no classifier can be tested on. Copies of a text count as one example."""
-    groups = pd.Series(duplicate_groups(documents["text"]))
-    sizes = groups.groupby(documents["label"].to_numpy()).nunique()
+    examples = documents[["label"]].assign(group=duplicate_groups(documents["text"])).explode("label")
+    sizes = examples.groupby("label")["group"].nunique()
     if sizes.empty:
         raise AdviceError(
             "No row has a label. Label some examples of each class, or pass {}.", Argument("label", "...")

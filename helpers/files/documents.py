@@ -19,13 +19,15 @@ def read_documents(
     *,
     sheet: str | None = None,
     unlabelled: Collection[str] | None = None,
+    separator: str | None = None,
 ) -> pd.DataFrame:
     """Columns text and label, from CSV, TSV, XLSX, JSON, Parquet, fastText or a folder for each label.
 
     `text` and `label` name the columns if those are unclear; a list of text columns is read as one text.
-    The label is missing where it is empty, or is one of `unlabelled`.
+    The label is missing where it is empty, or is one of `unlabelled`. If any row has several labels, in a
+    list or with `separator` between them, each labelled row has a list.
     """
-    table = one_table(path, text, label, encoding, sheet, unlabelled)
+    table = one_table(path, text, label, encoding, sheet, unlabelled, separator)
     table.summary.warn()
     return table.documents.reset_index(drop=True)
 
@@ -38,9 +40,10 @@ def read_documents_with_summary(
     *,
     sheet: str | None = None,
     unlabelled: Collection[str] | None = None,
+    separator: str | None = None,
 ) -> tuple[pd.DataFrame, DocumentSummary]:
     """What `read_documents` gives, and an account of how the file was read."""
-    table = one_table(path, text, label, encoding, sheet, unlabelled)
+    table = one_table(path, text, label, encoding, sheet, unlabelled, separator)
     return table.documents.reset_index(drop=True), table.summary
 
 
@@ -52,6 +55,7 @@ def read_table(
     *,
     sheet: str | None = None,
     unlabelled: Collection[str] | None = None,
+    separator: str | None = None,
     group: Column = None,
     split: Column | Mapping[str, FilePath] = None,
 ) -> OwnTable:
@@ -60,10 +64,11 @@ def read_table(
     They gain a `group`: a number shared by rows with one value in that column, or else by copies of a text.
     Given a column of train, dev and test, or the files `{"dev": ..., "test": ...}`, they gain a `split` too.
     """
-    table = one_table(path, text, label, encoding, sheet, unlabelled)
+    table = one_table(path, text, label, encoding, sheet, unlabelled, separator)
     if isinstance(split, Mapping):
         others = {
-            part: one_table(each, text, label, encoding, sheet, unlabelled) for part, each in split.items()
+            part: one_table(each, text, label, encoding, sheet, unlabelled, separator)
+            for part, each in split.items()
         }
         table, split = stacked(table, others)
     return with_groups_and_split(table, group, split)

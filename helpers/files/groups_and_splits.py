@@ -6,7 +6,7 @@ import pandas as pd
 
 from helpers.files.advice import Advice, AdviceError, Argument
 from helpers.files.classes import duplicate_groups
-from helpers.files.labels import one_spelling
+from helpers.files.labels import label_column
 from helpers.files.names import free_name
 from helpers.files.own_table import OwnTable
 from helpers.files.table_headers import Column, column_number, folded
@@ -59,9 +59,11 @@ def stacked(train: OwnTable, others: dict[str, OwnTable]) -> tuple[OwnTable, str
     )
     whole = [table.documents.reindex(table.rows.index) for table in tables.values()]
     documents = pd.concat(whole, ignore_index=True).dropna(subset="text")
-    documents["label"] = (
-        documents["label"].map(one_spelling(documents["label"].dropna(), [])[0]).astype("str")
-    )
+    labels = [
+        [each] if isinstance(each, str) else each if isinstance(each, list) else []
+        for each in documents["label"]
+    ]
+    documents["label"] = label_column(labels, [])[0].set_axis(documents.index)
     notes = list(train.summary.notes)
     for part, table in others.items():
         notes.append(f"The {part} file, {table.summary.file}, adds {len(table.documents):,} rows to these.")

@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
+from helpers.files.label_studio import task_answers
 from helpers.files.summaries import caution
 from helpers.files.user_files import HALF_CHARACTER, within_limit
 
@@ -21,6 +22,7 @@ class Record(NamedTuple):
     answers: tuple[str, ...] = ()  # the fields that an annotator filled in, where the tool tells them apart
     rejected: bool = False
     cut: bool = False  # whether it held half of an emoji
+    denied: str | None = None  # the label that Prodigy offered, if the answer was no
 
 
 def json_records(content: str, name: str) -> tuple[list[Record], str]:
@@ -29,12 +31,26 @@ def json_records(content: str, name: str) -> tuple[list[Record], str]:
     in_array = content.lstrip().startswith("[") and not _PAIR.match(content.lstrip())
     values = within_limit(_values(content, name, in_array), name)
     records = [record for place, value in values for record in _records(value, place, name)]
+    if any(record.denied for record in records):
+        records = _yes_or_no(records)
     for answer in answer_names(records):  # a value imported under the same name is no annotator's answer
         for record in records:
             if answer not in record.answers:
                 record.fields[answer] = []
     from_studio = any(record.answers or not (record.annotated or record.rejected) for record in records)
     return records, "Label Studio" if from_studio else "JSON" if in_array else "JSON Lines"
+
+
+def _yes_or_no(records: list[Record]) -> list[Record]:
+    """Where only one label was ever offered, to reject it is to choose the other class."""
+    if len({str(label) for each in records if (label := each.denied or each.fields.get("label"))}) > 1:
+        return records
+    return [
+        Record(each.place, each.fields | {"label": f"not {each.denied}"}, cut=each.cut)
+        if each.denied
+        else each
+        for each in records
+    ]
 
 
 def record_notes(records: list[Record]) -> list[str]:
@@ -68,6 +84,8 @@ def _number(spelt: str) -> float:
 
 
 def _records(value: Any, place: str, name: str) -> list[Record]:
+    if advice := _obsolete(value):
+        raise ValueError(f"{name} is {advice}")
     match value:
         case {"classes": list(), "annotations": list(pairs)}:  # a wrapper around spaCy's pairs
             numbered = [(f"record {i}", pair) for i, pair in enumerate(pairs, 1) if pair]
@@ -85,6 +103,26 @@ def _records(value: Any, place: str, name: str) -> list[Record]:
     return [_whole_characters(_flat(fields, place))]
 
 
+def _obsolete(value: Any) -> str | None:
+    match value:
+        case {"content": _, "annotation": [{"points": _}, *_] | {"labels": _}}:
+            return (
+                "an export of DataTurks, which is not read. Save a JSON record for each text, as in "
+                '{"text": "a Roma", "label": [[2, 6, "LOC"]]}. Add 1 to each of DataTurks\' ends.'
+            )
+        case {"paragraphs": [{"sentences": _}, *_]}:
+            return (
+                "in spaCy 2's JSON format for training, which is not read. Save a .conll file, "
+                "with each token's orth and ner on a line, and a blank line after each sentence."
+            )
+        case {"text": _, "annotations": [{"label": int()}, *_]}:
+            return (
+                "an old export of doccano, which numbers its labels and does not name them. "
+                "Export it again as JSONL(Text label), or as JSONL from a newer doccano."
+            )
+    return None
+
+
 def _flat(fields: dict[str, Any], place: str) -> Record:
     if "text" not in fields and isinstance(fields.get("data"), str) and "label" in fields:
         fields["text"] = fields.pop("data")  # as some versions of doccano call it
@@ -96,7 +134,9 @@ def _flat(fields: dict[str, Any], place: str) -> Record:
             fields["label"] = fields.pop("accept")
         if fields["answer"] != "accept":
             cleared = dict.fromkeys(fields.keys() & _PRODIGY_ANSWERS)
-            return Record(place, fields | cleared, annotated=False, rejected=True)
+            said_no = fields["answer"] == "reject" and isinstance(fields.get("label"), str)
+            denied = fields["label"] if said_no and fields.get("_view_id") != "ner" else None
+            return Record(place, fields | cleared, annotated=False, rejected=True, denied=denied)
     return Record(place, fields)
 
 
@@ -110,38 +150,10 @@ def _whole_characters(record: Record) -> Record:
 
 
 def _task(task: dict[str, Any], place: str, name: str) -> Record:
-    """A Label Studio task's data, with a field for each control of its form. Predictions are ignored."""
-    try:
-        done = task.get("annotations") or task.get("completions") or []
-        done = [each for each in done if not each.get("was_cancelled")]
-        answers = [_answers(each) for each in [each for each in done if each.get("ground_truth")] or done]
-    except (AttributeError, KeyError, TypeError):
-        raise ValueError(f"{name}, {place}: not a Label Studio annotation. Export it as JSON.") from None
-    if any(each != answers[0] for each in answers):
-        raise ValueError(f"{name}, {place}: its annotations disagree. Keep one, or mark one as ground truth.")
-    given = answers[0] if answers else {}
+    """A Label Studio task's data, with a field for each control of its form."""
+    given = task_answers(task, f"{name}, {place}")
     numbered = {"id": task["id"]} if "id" in task else {}
-    return Record(place, numbered | task["data"] | given, annotated=bool(answers), answers=tuple(given))
-
-
-def _answers(annotation: dict[str, Any]) -> dict[str, list[Any]]:
-    answers: dict[str, list[Any]] = {}
-    for result in annotation["result"]:
-        match value := result.get("value"):
-            case {"labels": _}:
-                found = [value]
-            case {"choices": [_, *_] as choices}:
-                found = choices
-            case {"taxonomy": paths}:
-                found = [" > ".join(path) for path in paths]
-            case {"rating": stars}:
-                found = [stars]
-            case _:  # a relation, or a remark
-                continue
-        answers.setdefault(result.get("from_name", "label"), []).extend(found)
-    for found in answers.values():
-        found.sort(key=lambda each: each["start"] if isinstance(each, dict) else each)
-    return answers
+    return Record(place, numbered | task["data"] | (given or {}), given is not None, tuple(given or ()))
 
 
 def answer_names(records: list[Record]) -> list[str]:

@@ -1,11 +1,18 @@
-"""One spelling for each class, and doubts about labels that may not be classes at all."""
+"""The labels in a cell, one spelling for each class, and doubts about labels that may be no classes."""
 
 import re
+import unicodedata
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable
+from itertools import chain
+from typing import Any
+
+import pandas as pd
 
 from helpers.files.advice import Advice, Argument
+from helpers.files.listed import listed
 from helpers.files.summaries import caution
+from helpers.files.user_files import unix_lines
 from helpers.text import normalize
 
 _NO_ANSWER = {
@@ -25,6 +32,31 @@ _NO_ANSWER = {
     "n/d",
     "n.d.",
 }
+
+
+def labels_in(cell: Any, separator: str | None) -> list[str] | None:
+    """The labels that a cell lists or spells, or None if it holds something else, such as spans."""
+    match found := listed(cell):
+        case {"choices": list(parts)} | list(parts):  # the first is Label Studio's
+            pass
+        case str() if separator:
+            parts = [part.strip() for part in found.split(separator)]
+        case _:
+            parts = [found]
+    if any(isinstance(part, list | tuple | dict) for part in parts):
+        return None
+    return [unix_lines(str(part)) for part in parts if isinstance(part, str) or not pd.isna(part)]
+
+
+def label_column(
+    rows: list[list[str]], unlabelled: Collection[str]
+) -> tuple[pd.Series, dict[str, list[str]]]:
+    """A list for each row if any has several labels, or else a string; and the spellings that were merged."""
+    spelling, merged = one_spelling(chain.from_iterable(rows), unlabelled)
+    rows = [list({spelling[each]: None for each in row if each in spelling}) for row in rows]
+    if any(len(row) > 1 for row in rows):
+        return pd.Series([row or None for row in rows], dtype=object), merged
+    return pd.Series([row[0] if row else None for row in rows], dtype="str"), merged
 
 
 def _plain(label: str) -> str:
@@ -62,12 +94,23 @@ def several_labels(classes: Collection[str]) -> list[str]:
     several = [
         each
         for each, found in parts.items()
-        if re.fullmatch(r"(?s)[\[{].*[\]}]", each)
         # "Food, drink" may well be one class.
-        or (len(found) > 1 and (re.search(r"\w[#|;]\w|\d,\d", each) or any(uses[part] > 1 for part in found)))
+        if len(found) > 1 and (re.search(r"\w[#|;]\w|\d,\d", each) or any(uses[part] > 1 for part in found))
     ]
+    marks = Counter(re.findall("[#|;,+]", "".join(several)))
+    advice = Advice(
+        "Each of these was read as one class, but seems to hold several labels. To split them, pass {}",
+        Argument("separator", max(marks, key=marks.__getitem__, default="#")),
+    )
+    return caution(advice, [repr(each[:40]) for each in several])
+
+
+def near_twins(classes: Collection[str]) -> list[str]:
+    kin = defaultdict(list)
+    for each in classes:
+        kin[_plain(unicodedata.normalize("NFKC", each)).rstrip(".。। ")].append(repr(each))
     return caution(
-        "Each of these was read as one class, but seems to hold several labels, or spans. "
-        "Keep one label for each row, or use read_tagged for spans",
-        [repr(each[:40]) for each in several],
+        "Labels that differ only by a final stop or by full-width letters were kept apart. "
+        "If they are one class, spell them alike",
+        [" and ".join(group) for group in kin.values() if len(group) > 1],
     )

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Collection, Sequence
+from functools import cache
 from typing import Any, NamedTuple
 
 import pandas as pd
@@ -9,10 +10,14 @@ import pandas as pd
 from helpers.files.advice import AdviceError, Argument
 from helpers.files.classes import duplicate_groups
 from helpers.files.formats import UserFile
-from helpers.files.labels import missing_labels, one_spelling, several_labels
+from helpers.files.kinds import TAGS, not_documents
+from helpers.files.label_studio import path_notes, repeated_tasks
+from helpers.files.labels import label_column, labels_in, missing_labels, near_twins, several_labels
+from helpers.files.listed import listed
 from helpers.files.names import free_name
 from helpers.files.summaries import DocumentSummary, caution, tally
-from helpers.files.table_headers import Column, Layout, Row, column_number, layout
+from helpers.files.table_headers import Column, Layout, Row, Table, column_number, layout, number_of
+from helpers.files.tag_records import is_span
 from helpers.files.user_files import FilePath, nothing_in, unix_lines
 
 Columns = Column | Sequence[str | int]
@@ -33,33 +38,42 @@ def one_table(
     encoding: str | None,
     sheet: str | None,
     unlabelled: Collection[str] | None,
+    separator: str | None,
 ) -> OwnTable:
     asked = [] if text is None else [text] if isinstance(text, str | int) else list(text)
     file = UserFile(path, encoding, sheet=sheet, text=asked[0] if asked else None, label=label)
-    if not (table := file.table()).rows:
+    if text is None and label is None and file.holds() == TAGS:
+        raise not_documents(file.name)
+    if not (table := file.table).rows:
         raise nothing_in(file.name, "documents")
     found = layout(table, file.name, file.text, label)
     body, row_notes = _even_rows(found, file.name)
     if not body:
         raise nothing_in(file.name, "documents")
     text_at = _text_columns(found, body, asked[1:], file.name)
+    if found.label is not None and {"id", "annotation_id"} <= set(found.header or ()):
+        body, repeats = _one_for_each_task(found, body, file.name)
+        row_notes += tally("Further annotations that agree with the first were left out", repeats)
+    if label is False and table.empty:  # so that the answers line up with the user's rows
+        body = _with_empty_rows(table, found, body)
     texts = _joined(body, text_at, file.name)
-    labels = _joined(body, [] if found.label is None else [found.label], file.name)
+    labels = _labels(body, found.label, separator, file.name)
     documents, merged = _documents(texts, labels, unlabelled, file.name)
 
     headings = _distinct(found.header or [""] * len(body[0][1]))
     rows = pd.DataFrame([cells for _, cells in body], columns=headings, dtype=object)
-    label_column = None if found.label is None else headings[found.label]
-    if label_column:  # annotation tools list even a single label
-        is_list = rows[label_column].map(lambda cell: isinstance(cell, list))
-        rows[label_column] = rows[label_column].where(~is_list, labels)
+    heading = None if found.label is None else headings[found.label]
+    if heading and all(len(each) < 2 for each in labels):  # annotation tools list even a single label
+        is_list = rows[heading].map(lambda cell: isinstance(cell, list))
+        rows[heading] = rows[heading].where(~is_list, ["".join(each) for each in labels])
 
-    empty = [place for (place, _), each in zip(body, texts, strict=True) if not each.strip()]
-    notes = table.notes + found.notes + row_notes + caution("Rows with no text were left out", empty)
+    empty = [place for (place, _), each in zip(body, texts, strict=True) if place and not each.strip()]
+    notes = file.notes + table.notes + found.notes + row_notes
+    notes += caution("Rows with no text were left out", empty) + path_notes(texts, file.name)
     counts = _counts(documents)
-    notes += several_labels(counts["classes"]) + (
-        missing_labels(counts["classes"]) if unlabelled is None else []
-    )
+    notes += near_twins(counts["classes"])
+    notes += several_labels(counts["classes"]) if separator is None else []
+    notes += missing_labels(counts["classes"]) if unlabelled is None else []
     names = [(found.header and found.header[at]) or f"number {at}" for at in range(len(headings))]
     summary = DocumentSummary(
         file=file.name,
@@ -72,7 +86,7 @@ def one_table(
         merged_spellings=merged,
         **counts,
     )
-    return OwnTable(rows, documents, summary, [headings[at] for at in text_at], label_column)
+    return OwnTable(rows, documents, summary, [headings[at] for at in text_at], heading)
 
 
 def _text_columns(found: Layout, body: list[Row], further: list[str | int], name: str) -> list[int]:
@@ -84,6 +98,39 @@ def _text_columns(found: Layout, body: list[Row], further: list[str | int], name
     return columns
 
 
+def _one_for_each_task(found: Layout, body: list[Row], name: str) -> tuple[list[Row], list[str]]:
+    """Label Studio's CSV and JSON-MIN have a row for each annotation. Also gives the places left out."""
+    at, labels = (found.header or []).index("id"), _labels(body, found.label, None, name)
+    tasks = ((place, cells[at], set(each)) for (place, cells), each in zip(body, labels, strict=True))
+    left_out = set(repeats := repeated_tasks(tasks, name))
+    return [row for row in body if row[0] not in left_out], repeats
+
+
+def _with_empty_rows(table: Table, found: Layout, body: list[Row]) -> list[Row]:
+    """Those below the header, put back. They have no place, since they are no fault to report."""
+    header = number_of(table.rows[-len(found.body) - 1][0]) if found.header else 0
+    rows = {number: ("", [""] * len(body[0][1])) for number in table.empty if number > header}
+    rows |= {number_of(row[0]): row for row in body}
+    return [rows[number] for number in sorted(rows)]
+
+
+def _labels(body: list[Row], at: int | None, separator: str | None, name: str) -> list[list[str]]:
+    in_text = cache(lambda cell: labels_in(cell, separator))  # a column has few different cells
+    rows = []
+    for place, cells in body:
+        cell = None if at is None else cells[at]
+        labels = in_text(cell) if cell is None or isinstance(cell, str) else labels_in(cell, separator)
+        if labels is None:
+            if isinstance(entries := listed(cell), list) and any(map(is_span, entries)):
+                raise not_documents(name)
+            raise ValueError(f"{name}, {place}: expected a label or a list of labels, not {str(cell)[:80]}.")
+        rows.append(labels)
+    lengths = {len(row) for row in rows if any(row)}
+    if len(lengths) == 1 and lengths != {1} and {each for row in rows for each in row} <= {"0", "1", ""}:
+        raise ValueError(f"In {name}, each row has a 0 or 1 for every class. List its labels' names instead.")
+    return rows
+
+
 def _joined(body: list[Row], columns: list[int], name: str) -> list[str]:
     """For each row, what these columns hold, a line to each."""
     return [
@@ -92,7 +139,7 @@ def _joined(body: list[Row], columns: list[int], name: str) -> list[str]:
 
 
 def _documents(
-    texts: list[str], labels: list[str], unlabelled: Collection[str] | None, name: str
+    texts: list[str], labels: list[list[str]], unlabelled: Collection[str] | None, name: str
 ) -> tuple[pd.DataFrame, dict[str, list[str]]]:
     """The rows that have a text, with one spelling of each label, and the spellings that were merged."""
     if not (kept := [i for i, each in enumerate(texts) if each.strip()]):
@@ -102,16 +149,17 @@ def _documents(
             Argument("text", "..."),
         )
     blank = [unlabelled] if isinstance(unlabelled, str) else unlabelled or []
-    spelling, merged = one_spelling((labels[i] for i in kept), blank)
-    documents = pd.DataFrame({"text": texts, "label": list(map(spelling.get, labels))}, dtype="str")
-    return documents.loc[kept], merged
+    column, merged = label_column([labels[i] for i in kept], blank)
+    documents = pd.DataFrame({"text": texts}, dtype="str").loc[kept]
+    return documents.assign(label=column.set_axis(documents.index)), merged
 
 
 def _counts(documents: pd.DataFrame) -> dict[str, Any]:
-    labels_by_text = documents["label"].groupby(duplicate_groups(documents["text"])).nunique()
+    answers = documents["label"].map(lambda each: frozenset(each) if isinstance(each, list) else each)
+    labels_by_text = answers.groupby(duplicate_groups(documents["text"])).nunique()
     return {
         "rows": len(documents),
-        "classes": dict(Counter(documents["label"].dropna()).most_common()),
+        "classes": dict(Counter(documents["label"].explode().dropna()).most_common()),
         "unlabelled": int(documents["label"].isna().sum()),
         "duplicates": len(documents) - len(labels_by_text),
         "conflicting_labels": int((labels_by_text > 1).sum()),
@@ -143,10 +191,7 @@ def _as_text(value: Any, name: str, place: str) -> str:
     if isinstance(value, list) and len(value) < 2:
         value = value[0] if value else None
     if isinstance(value, list | dict):
-        raise ValueError(
-            f"{name}, {place}: expected one text and one label, but found {str(value)[:80]}. "
-            "Keep one label for each document, or use read_tagged if these are spans."
-        )
+        raise ValueError(f"{name}, {place}: expected one text, but found {str(value)[:80]}.")
     return "" if pd.isna(value) else unix_lines(str(value))
 
 

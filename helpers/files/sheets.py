@@ -11,8 +11,8 @@ from zipfile import ZipFile
 
 from helpers.files import user_files
 from helpers.files.advice import Advice, AdviceError, Argument
-from helpers.files.table_headers import Column, Row, Table, folded, named_header
-from helpers.files.user_files import check_size
+from helpers.files.table_headers import Column, Row, Table, folded, named_header, number_of
+from helpers.files.user_files import check_size, check_width
 
 
 class CellText(str):
@@ -34,16 +34,26 @@ def _cell_text(cell: Any) -> str:
     return text
 
 
+def _used_rows(sheet: Any) -> Iterator[tuple[int, list[Any]]]:
+    """Without the cells at the end that are only formatted. It stops at a row that is too wide to read."""
+    sheet.reset_dimensions()  # some programs understate them
+    for line, row in enumerate(map(list, sheet.iter_rows()), 1):
+        while row and row[-1].value is None and row[-1].data_type == "n":
+            row.pop()
+        yield line, row
+        if len(row) > user_files.COLUMN_LIMIT:
+            return
+
+
 def _sheets(path: Path) -> dict[str, list[Row]]:
     """Each visible sheet's rows. A formula gives its stored result, or else its own text."""
     from openpyxl import load_workbook
 
-    def cells(results: bool) -> Iterator[tuple[str, int, tuple[Any, ...]]]:
+    def cells(results: bool) -> Iterator[tuple[str, int, list[Any]]]:
         with closing(load_workbook(path, read_only=True, data_only=results)) as book:
             for sheet in book.worksheets:
                 if sheet.sheet_state == "visible":
-                    sheet.reset_dimensions()  # some programs understate them
-                    yield from ((sheet.title, line, row) for line, row in enumerate(sheet.iter_rows(), 1))
+                    yield from ((sheet.title, line, row) for line, row in _used_rows(sheet))
 
     grid, formulas = {}, False
     for title, line, row in cells(results=False):
@@ -51,7 +61,7 @@ def _sheets(path: Path) -> dict[str, list[Row]]:
             grid[title, line] = texts
             formulas = formulas or any(cell.data_type == "f" for cell in row)
     for title, line, row in cells(results=True) if formulas else ():
-        for i, cell in enumerate(row if (title, line) in grid else ()):
+        for i, cell in enumerate(row[: len(grid.get((title, line), ()))]):
             if cell.value is not None or cell.data_type != "n":
                 grid[title, line][i] = _cell_text(cell)
     sheets: dict[str, list[Row]] = {}
@@ -92,7 +102,8 @@ def sheet_table(path: Path, text: Column, label: Column, sheet: str | None) -> T
             Argument("sheet", "..."),
         )
     rows = sheets.pop(fitting[0])
-    width = max(len(cells) for _, cells in rows)
+    check_width(path.name, width := max(len(cells) for _, cells in rows))
     rows = [(place, cells + [""] * (width - len(cells))) for place, cells in rows]
     unread = Advice("Other sheets were not read: {}. To choose, pass {}.", list(sheets), Argument("sheet"))
-    return Table(f"XLSX, sheet {fitting[0]!r}", rows, [unread] if sheets else [])
+    empty = sorted(set(range(1, number_of(rows[-1][0]))) - {number_of(place) for place, _ in rows})
+    return Table(f"XLSX, sheet {fitting[0]!r}", rows, [unread] if sheets else [], empty=empty)

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, fields
 from itertools import islice
 
-from helpers.files.advice import Advice, Argument, Spelling, in_python, spelt
+from helpers.files.advice import Advice, Spelling, in_python, spelt
 
 _SHOWN = 12  # entries of a long listing
 
@@ -55,9 +55,6 @@ class Summary:
             (each.name, _shown(getattr(self, each.name))) for each in fields(self) if each.name != "notes"
         ]
         rows += [("note", spelt(each, spelling)) for each in self.notes]
-        if "windows-1252" in (self.encoding or ""):
-            encoding = spelling(Argument("encoding"))
-            rows.append(("note", f"If letters look wrong, save the file as UTF-8 or pass {encoding}."))
         return "\n".join(f"{name.replace('_', ' '):20}{value}" for name, value in rows)
 
 

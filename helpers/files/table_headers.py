@@ -1,6 +1,8 @@
 """Finding a table's header, and its text and label columns."""
 
 from collections import Counter
+from collections.abc import Sequence
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 import regex
@@ -23,7 +25,7 @@ _LONGEST_LABEL = 40  # characters
 _ROWS_SAMPLED = 1000
 _MUCH_FULLER = 1.25  # another column with this many times the texts may be the one that was meant
 _ROW_NUMBERS = {"", "id", "index", "#", "unnamed: 0"}
-_TWO_WORDS = regex.compile(r"[\p{L}\p{M}]\W* \W*\p{L}")
+_TWO_WORDS = regex.compile(r"[\p{L}\p{M}]\W* \W*\p{L}|[\p{Han}\p{Hiragana}\p{Katakana}]{6}")
 
 
 class Table(NamedTuple):
@@ -32,10 +34,21 @@ class Table(NamedTuple):
     notes: list[str]
     named: bool = False  # whether the first row is sure to be the header
     answers: tuple[str, ...] = ()  # the columns that annotators filled in, where their tool tells them apart
+    empty: Sequence[int] = ()  # the numbers of the wholly empty rows, which are not among `rows`
+
+
+def number_of(place: str) -> int:
+    """7 for "line 7" or "row 7", and 0 for a header that the file does not have."""
+    return int(place.split()[1]) if place else 0
 
 
 def folded(cell: object) -> str:
     return " ".join(normalize(str(cell)).casefold().replace("_", " ").split())
+
+
+@lru_cache(maxsize=1024)
+def is_heading(name: str, role: str) -> bool:
+    return folded(name) in _NAMES[role].split()
 
 
 def _matches(cells: list[Any], role: str, asked: Column) -> list[int]:
@@ -163,7 +176,7 @@ def _other_texts(rows: list[Row], text: int, label: list[int], name: str) -> lis
     """A note on other columns of phrases, or a question if one is fuller than the column that was found."""
     header, sample = rows[0][1], rows[1 :: max(1, len(rows) // _ROWS_SAMPLED)]
     phrases = {
-        i: len({each[i] for _, each in sample if i < len(each) and _is_phrase(each[i])})
+        i: len({each[i] for _, each in sample if i < len(each) and is_phrase(each[i])})
         for i in range(len(header))
         if i != text and i not in label and header[i] != "file"
     }
@@ -176,7 +189,7 @@ def _other_texts(rows: list[Row], text: int, label: list[int], name: str) -> lis
     return [advice] if rivals else []
 
 
-def _is_phrase(cell: Any) -> bool:
+def is_phrase(cell: Any) -> bool:
     return isinstance(cell, str) and bool(_TWO_WORDS.search(cell))
 
 

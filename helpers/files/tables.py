@@ -3,17 +3,25 @@
 import csv
 import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from itertools import islice
 from pathlib import Path
 from typing import Any
 
 from helpers.files import user_files
-from helpers.files.json_records import answer_names, json_records, record_notes
+from helpers.files.json_records import Record, answer_names, record_notes
 from helpers.files.summaries import caution
-from helpers.files.table_headers import TOP, Column, Row, Table, folded, named_header
-from helpers.files.user_files import check_size, decode, nothing_in, within_limit
+from helpers.files.table_headers import TOP, Column, Row, Table, folded, named_header, number_of
+from helpers.files.user_files import (
+    check_size,
+    check_width,
+    decode,
+    files_in,
+    nothing_in,
+    tidy_lines,
+    within_limit,
+)
 
 # What a spreadsheet would run: a plain number is harmless. Exports put an apostrophe before it.
 FORMULA = re.compile(r"'*(?![+-]\d+(?:\.\d+)?\Z)[=+\-@\t\r]")
@@ -22,12 +30,12 @@ _SEPARATORS = {"\t": "tabs", ";": "semicolons", ",": "commas", "|": "bars"}
 
 
 def _rows(content: str, name: str, separator: str, **dialect: Any) -> Iterator[Row]:
+    """An empty row has no cells."""
     lines = (match[0] for match in re.finditer(".*\n|.+", content))
     reader, line = csv.reader(lines, delimiter=separator, **dialect), 1
     try:
         for cells in within_limit(reader, name):
-            if "".join(cells).strip():
-                yield f"line {line}", cells
+            yield f"line {line}", cells if "".join(cells).strip() else []
             line = reader.line_num + 1
     except csv.Error:
         raise ValueError(
@@ -36,11 +44,21 @@ def _rows(content: str, name: str, separator: str, **dialect: Any) -> Iterator[R
         ) from None
 
 
-def delimited_table(content: str, name: str, text: Column, label: Column) -> Table:
+def _filled(rows: Iterable[Row]) -> Iterator[Row]:
+    return (row for row in rows if row[1])
+
+
+def _table(kind: str, rows: list[Row], named: bool = False) -> Table:
+    empty = [number_of(place) for place, cells in rows if not cells]
+    return Table(kind, list(_filled(rows)), [], named, empty=empty)
+
+
+def delimited_table(content: str, name: str, text: Column, label: Column, exported: bool) -> Table:
+    """`exported` says that the file begins as those of `write_documents` do."""
     csv.field_size_limit(user_files.SIZE_LIMIT)
     content = re.sub(r'\A"?sep=.*', "", content)  # Excel's hint
     sample = content[:1_000_000]
-    tops = {each: list(islice(_rows(sample, name, each), TOP)) for each in _SEPARATORS}
+    tops = {each: list(islice(_filled(_rows(sample, name, each)), TOP)) for each in _SEPARATORS}
 
     def fit(separator: str) -> tuple[int, int]:
         """The column names that this separator brings out, and the rows that it cuts alike."""
@@ -50,56 +68,71 @@ def delimited_table(content: str, name: str, text: Column, label: Column) -> Tab
 
     separator = max(_SEPARATORS, key=fit)
     known, first = named_header(tops[separator], text, label)
-    if label is False and not (known and not first) and _is_prose(sample, name, separator, text):
+    top = [cells for _, cells in tops[separator][first:]]
+    if label is False and _is_prose(sample, name, separator, text, top if known and not first else []):
         return _lines_table(content, name)
-    header = next((cells for _, cells in tops[separator][first:]), [])
+    check_width(name, len(header := top[0] if top else []))
     spaced = len(header) > 1 and all(cell.startswith(" ") for cell in header[1:])
     rows, lines = None, [line for line in content.split("\n") if line.strip()] if separator == "\t" else []
     if separator == "\t" and len({line.count("\t") for line in lines} - {0}) == 1:
         # Many programs write TSV with no quoting: there a quotation mark is part of the text.
         with suppress(ValueError):
             rows = list(_rows(content, name, separator, strict=True))
-        if rows is None or (len(rows) < len(lines) and all("\t" in line for line in lines)):
+        if rows is None or (len(list(_filled(rows))) < len(lines) and all("\t" in line for line in lines)):
             rows = list(_rows(content, name, separator, quoting=csv.QUOTE_NONE))
     rows = rows or list(_rows(content, name, separator, strict=True, skipinitialspace=spaced))
+    table = _table(f"CSV, separated by {_SEPARATORS[separator]}", rows)
+    return table._replace(notes=_unguard(table.rows, exported))
+
+
+def _unguard(rows: list[Row], exported: bool) -> list[str]:
+    """Remove the apostrophes that an export put before formulas, but not those that open a quotation."""
     guarded = [(cells, i) for _, cells in rows for i, cell in enumerate(cells) if FORMULA.match(cell)]
-    notes = []
-    if guarded and all(cells[i].startswith("'") for cells, i in guarded):
-        for cells, i in guarded:
-            cells[i] = cells[i][1:]
-        notes.append(f"Apostrophes that kept cells from running as formulas were removed: {len(guarded):,}")
-    return Table(f"CSV, separated by {_SEPARATORS[separator]}", rows, notes)
+    quoted = not exported and all(cells[i].rstrip().endswith("'") for cells, i in guarded)
+    if not guarded or quoted or not all(cells[i].startswith("'") for cells, i in guarded):
+        return []
+    for cells, i in guarded:
+        cells[i] = cells[i][1:]
+    return [f"Apostrophes that kept cells from running as formulas were removed: {len(guarded):,}"]
 
 
-def _is_prose(sample: str, name: str, separator: str, text: Column) -> bool:
-    """In a plain text file with no header, a comma is punctuation, unless a column was asked for."""
-    if name.lower().endswith((".csv", ".tsv", ".tab")) or isinstance(text, str):
+def _is_prose(sample: str, name: str, separator: str, text: Column, headed: list[list[str]]) -> bool:
+    """In a plain text file, a comma is punctuation, unless there is a header or a column was asked for."""
+    if name.lower().endswith((".csv", ".tsv", ".tab")):
+        return False
+    if headed:  # "Message, from the depot" only begins like a header
+        runs_on = [cell for cell in headed[0][1:] if cell.startswith(" ")]
+        return bool(runs_on) and (
+            len(set(map(len, headed))) > 1 or any(" " in each.strip() for each in runs_on)
+        )
+    if isinstance(text, str):
         return False
     return text is None or separator not in sample or (text == 0 and f"{separator} " in sample)
 
 
-def _numbered_lines(content: str, name: str) -> Iterator[tuple[str, str]]:
-    lines = within_limit(re.finditer("^.*", content, re.M), name)
-    return ((f"line {number}", line[0]) for number, line in enumerate(lines, 1) if line[0].strip())
+def _lines(content: str, name: str) -> Iterator[Row]:
+    lines = within_limit(re.finditer("^.*", content.removesuffix("\n"), re.M), name)
+    return ((f"line {number}", [line[0]] if line[0].strip() else []) for number, line in enumerate(lines, 1))
 
 
 def _lines_table(content: str, name: str) -> Table:
-    rows: list[Row] = [(place, [line]) for place, line in _numbered_lines(content, name)]
-    return Table(LINES, [("", ["text"]), *rows], [], named=True)
+    return _table(LINES, [("", ["text"]), *_lines(content, name)], named=True)
 
 
 def fasttext_table(content: str, name: str) -> Table:
-    """Lines such as `__label__pos good fun`."""
+    """Lines such as `__label__pos good fun`. doccano writes them as a CSV of one column."""
+    csv.field_size_limit(user_files.SIZE_LIMIT)
+    quoted = re.search('^"__label__', content, re.M)
     rows: list[Row] = [("", ["text", "label"])]
-    for place, line in _numbered_lines(content, name):
-        labels = re.findall(r"(?<!\S)__label__(\S+)", line)
-        rows.append((place, [re.sub(r"(?<!\S)__label__\S+\s*", "", line).strip(), labels]))
-    return Table("fastText", rows, [], named=True)
+    for place, cells in _rows(content, name, ",", strict=True) if quoted else _lines(content, name):
+        labels = re.findall(r"(?<!\S)__label__(\S+)", line := ",".join(cells))
+        rows.append((place, cells and [re.sub(r"(?<!\S)__label__\S+\s*", "", line).strip(), labels]))
+    return _table("fastText", rows, named=True)
 
 
-def json_table(content: str, name: str) -> Table:
-    records, kind = json_records(content, name)
+def json_table(records: list[Record], kind: str, name: str) -> Table:
     keys = list(dict.fromkeys(key for record in records for key in record.fields))
+    check_width(name, len(keys))
     spellings = {folded(key): key for key in reversed(keys)}
     header = [key for key in keys if spellings[folded(key)] == key]
     names = {key: spellings[folded(key)] for key in keys}
@@ -121,6 +154,7 @@ def parquet_table(path: Path) -> Table:
         ) from None
     try:
         with parquet.ParquetFile(path) as file:
+            check_width(path.name, len(file.schema_arrow.names))
             groups = map(file.metadata.row_group, range(file.num_row_groups))
             check_size(f"{path.name}, unpacked,", sum(group.total_byte_size for group in groups))
             records = (record for batch in file.iter_batches() for record in batch.to_pylist())
@@ -136,9 +170,8 @@ def parquet_table(path: Path) -> Table:
     return Table("Parquet", rows, [], named=True)
 
 
-def folder_table(folder: Path, encoding: str | None) -> tuple[Table, str]:
-    inside = sorted(file.relative_to(folder) for file in folder.rglob("*") if file.is_file())
-    inside = [file for file in inside if not any(part.startswith((".", "__MACOSX")) for part in file.parts)]
+def folder_table(folder: Path, encoding: str | None) -> tuple[Table, set[str]]:
+    inside = files_in(folder)
     files = [file for file in inside if file.suffix.lower() in (".txt", ".md", "")]
     if not files:
         raise nothing_in(folder.name, ".txt files")
@@ -150,11 +183,11 @@ def folder_table(folder: Path, encoding: str | None) -> tuple[Table, str]:
     check_size(folder.name, sum((folder / file).stat().st_size for file in files))
     contents = [decode(folder / file, encoding) for file in files]
     rows = [
-        (file.as_posix(), [content.strip(), file.parent.name, file.as_posix()])
+        (file.as_posix(), [tidy_lines(content).strip(), file.parent.name, file.as_posix()])
         for file, (content, _) in zip(files, contents, strict=True)
     ]
     notes = caution(
         "Files that are not text were skipped", sorted(map(Path.as_posix, set(inside) - set(files)))
     )
     table = Table("a folder for each label", [("", ["text", "label", "file"]), *rows], notes, named=True)
-    return table, ", ".join(sorted({name for _, name in contents}))
+    return table, {name for _, name in contents}

@@ -7,9 +7,11 @@ from typing import Any, NamedTuple
 
 import regex
 
+from helpers.files.summaries import caution, tally
 from helpers.sentence import Sentence
 from helpers.text import normalize, typed_tokens
 
+SPLIT_WORDS = "Spans that start or end inside a word, which was split there; check their offsets"
 _INSIDE_WORD = regex.compile(r"(?<=\w)\w")
 _COUNTED_OTHERWISE = regex.compile(r"[\r\U00010000-\U0010ffff]")
 
@@ -112,6 +114,20 @@ def placed(text: str, marks: list[Mark]) -> list[Mark]:
                 f"which has {len(text)} characters. Correct or remove it."
             )
     return [_trimmed(text, mark) for mark in meant]
+
+
+def doubtful(text: str, given: list[Mark], marks: list[Mark], place: str) -> tuple[list[str], list[str]]:
+    """The places of the spans that were moved, and of those that cut a word."""
+    moved = [place for before, after in zip(given, marks, strict=True) if before[:2] != after[:2]]
+    return moved, [f"{text[m.start : m.end][:40]!r}, {place}" for m in marks if cuts_a_word(text, m)]
+
+
+def span_notes(moved: list[str], cut: list[str], bare: list[str]) -> list[str]:
+    return (
+        tally("Spans that were moved or trimmed", moved)
+        + caution(SPLIT_WORDS, cut)
+        + tally("Texts with no span count as all O; remove any not yet annotated", bare)
+    )
 
 
 def tagged_sentence(text: str, marks: list[Mark]) -> Sentence:

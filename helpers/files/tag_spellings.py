@@ -7,7 +7,7 @@ from functools import cache
 from itertools import chain, pairwise
 
 from helpers.files.advice import AdviceError, Argument
-from helpers.files.cells import Tagged
+from helpers.files.cells import SPAN_TAG, Tagged
 from helpers.files.labels import one_spelling
 from helpers.files.summaries import Caution, caution, tally
 from helpers.spans import to_spans, to_tags
@@ -15,7 +15,8 @@ from helpers.spans.schemes import SCHEMES, gap_between, spell
 
 _AS_PLAIN = Argument("scheme", "plain")
 _SHARE_LIKE_O, _FEWEST_TO_JUDGE = 0.6, 10  # a tag on so many of the tokens may be an O by another name
-SPAN_TAG = re.compile(r"O|[BIELSU](?:-.+)?")
+_LIKE_O = {"0", "o", "_", "-", "--", "*", "none", "null", "other", "out", "outside"}
+_FEWEST_TO_REPEAT = 50  # tokens, among which real tags recur
 _NUMBER = re.compile(r"-?\d+")
 _PREFIX_LAST = re.compile(r"(..+)[-_]([BIELSU])")  # LOC-B
 _PREFIXED = re.compile(r"[BI][-_].", re.I)
@@ -47,7 +48,7 @@ def as_bio(
         tags = _renamed(found, turned)
     asked, scheme = scheme, scheme or _scheme_of(found, tags)
     if scheme == "plain":
-        found.notes.extend([] if asked else _doubt_about_plain(found, tags))
+        found.notes.extend([] if asked else _doubt_about_plain(found, tags, name))
         return scheme, tags, 0
     if bare := _bare(tags, scheme):
         _give_prefixes(found, bare)
@@ -119,16 +120,23 @@ def _scheme_of(found: Tagged, tags: Counter[str]) -> str:
     )
 
 
-def _doubt_about_plain(found: Tagged, tags: Counter[str]) -> list[str]:
-    if len(tags) > len({token for sentence in found.sentences for token in sentence.tokens}):
-        return [
-            Caution(
-                "There are more kinds of tag than of token. If the tags are words, pass {}.",
-                Argument("column"),
-            )
-        ]
-    [(tag, count)] = tags.most_common(1)
-    if len(tags) == 1 or count < max(_FEWEST_TO_JUDGE, _SHARE_LIKE_O * tags.total()):
+def _doubt_about_plain(found: Tagged, tags: Counter[str], name: str) -> list[str]:
+    """Any two columns could pass for tokens and plain tags, so the tags have to behave like a tag set."""
+    words = {token for sentence in found.sentences for token in sentence.tokens}
+    if len(tags) > len(words) or 2 * len(tags) > tags.total() >= _FEWEST_TO_REPEAT:
+        raise AdviceError(
+            "In {}, column {} has {} different values for {} different tokens, which is unlike a set of tags. "
+            "Pass {} if the tags are in another, or {} if these are the tags.",
+            name,
+            found.column,
+            f"{len(tags):,}",
+            f"{len(words):,}",
+            Argument("column"),
+            _AS_PLAIN,
+        )
+    outside = [(tag, n) for tag, n in tags.most_common() if tag.lower() in _LIKE_O and 5 * n >= tags.total()]
+    tag, count = (outside or tags.most_common(1))[0]
+    if not outside and (len(tags) == 1 or count < max(_FEWEST_TO_JUDGE, _SHARE_LIKE_O * tags.total())):
         return []
     return [
         Caution(

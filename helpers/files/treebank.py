@@ -4,18 +4,19 @@ import re
 from functools import cache
 
 from helpers.files.advice import AdviceError, Argument
-from helpers.files.cells import Cells, Tagged, blocks, chosen, wrong_width
+from helpers.files.cells import Cells, Tagged, blocks, chosen, document_marks, wrong_width
 from helpers.files.user_files import OPENING
 from helpers.sentence import Sentence
 
 _FIRST_WORD = re.compile(r"1(?:-\d+)?(?:\t[^\t]+){9}")
+_FEWEST_FIELDS = 8  # of ten: with fewer, the file is no damaged treebank, whatever its ending
 
 
 def is_treebank(content: str, name: str) -> bool:
     lines = (line for block in blocks(content[:OPENING]) for _, line in block)
     first = next((line for line in lines if line[0] != "#" or line.startswith("# global.columns")), "")
     return (
-        name.lower().endswith((".conllu", ".conllup"))
+        (name.lower().endswith((".conllu", ".conllup")) and len(first.split()) >= _FEWEST_FIELDS)
         or first[:1] == "#"
         or bool(_FIRST_WORD.fullmatch(first))
     )
@@ -35,8 +36,8 @@ def treebank_file(content: str, name: str, column: str | int | None) -> Tagged:
         for number, cells in ((number, line.split("\t")) for number, line in block if line[0] != "#"):
             if len(cells) != len(names):
                 raise wrong_width(cells, len(names), f"{name}, line {number}")
-            if not (cells[form_at] and cells[tag_at]):
-                raise ValueError(f"{name}, line {number}: the word or its tag is empty. Fill it in.")
+            if not cells[form_at]:
+                raise ValueError(f"{name}, line {number}: the word is empty. Fill it in.")
             try:
                 parsed = parse_id(cells[id_at].strip())
             except ParseException:
@@ -58,5 +59,8 @@ def treebank_file(content: str, name: str, column: str | int | None) -> Tagged:
             Argument("column"),
             ", ".join(names),
         )
-    sentences = [Sentence(tokens[part], tags[part]) for part in words.bounds()]
+    if names[tag_at] == "upos" and "_" in tags:  # every word has one, though it may lack the other fields
+        tags = ["" if tag == "_" else tag for tag in tags]
+    words.marks = document_marks(content)
+    sentences = words.name_documents([Sentence(tokens[part], tags[part]) for part in words.bounds()])
     return Tagged("CoNLL-U", names[tag_at], sentences, words.places(), [])

@@ -1,30 +1,27 @@
 """New text for a tagger that comes already cut into tokens, with or without tags."""
 
 from helpers.files.cells import blocks
-from helpers.files.formats import FOLDER, JSON, PLAIN_TEXT, UserFile
-from helpers.files.json_records import json_records
+from helpers.files.formats import BARRED, FOLDER, JSON, PLAIN_TEXT, WEBANNO, UserFile
 from helpers.files.table_headers import TOP
-from helpers.files.tag_columns import token_header
+from helpers.files.tag_columns import COLUMN_ENDINGS, token_header
 from helpers.files.tag_records import TOKEN_KEYS, listed_sentence
 from helpers.files.treebank import is_treebank, treebank_file
 from helpers.sentence import Sentence
-
-_COLUMN_ENDINGS = (".conll", ".iob", ".bio")
 
 
 def read_tokens(file: UserFile) -> list[Sentence] | None:
     """The file's sentences, or None if it holds raw texts. Their tags mean nothing."""
     if file.format is JSON:
         return _from_records(file)
+    if file.format in (BARRED, WEBANNO):
+        return file.tagged().sentences
     if file.format is not PLAIN_TEXT:
-        has_tokens = file.format is not FOLDER and any(
-            token_header(row) for _, row in file.table().rows[:TOP]
-        )
+        has_tokens = file.format is not FOLDER and any(token_header(row) for _, row in file.table.rows[:TOP])
         return file.tagged().sentences if has_tokens else None
     if is_treebank(file.content, file.name):
         return treebank_file(file.content, file.name, "form").sentences
     top = [[line.split() for _, line in block if line[:2] != "# "] for block in blocks(file.content[:20_000])]
-    rows, named = [row for block in top for row in block][:-1], file.ending.startswith(_COLUMN_ENDINGS)
+    rows, named = [row for block in top for row in block][:-1], file.ending.startswith(COLUMN_ENDINGS)
     if all(len(row) == 1 for row in rows) and (named or 1 < len(top) < len(rows)):
         words = ([line.strip() for _, line in block] for block in blocks(file.content))
         return [Sentence(tokens, ["O"] * len(tokens)) for tokens in words]
@@ -34,15 +31,9 @@ def read_tokens(file: UserFile) -> list[Sentence] | None:
 
 
 def _from_records(file: UserFile) -> list[Sentence] | None:
-    records = json_records(file.content, file.name)[0]
+    records = file.records[0]
     first = records[0].fields if records else {}
     key = next((key for key in TOKEN_KEYS if isinstance(first.get(key), list)), None)
     if key is None or "text" in first:
         return None
-    sentences = []
-    for record in records:
-        try:
-            sentences.append(listed_sentence(record.fields, key, key))
-        except ValueError as problem:
-            raise ValueError(f"{file.name}, {record.place}: {problem}") from None
-    return sentences
+    return [listed_sentence(record, key, key, file.name) for record in records]

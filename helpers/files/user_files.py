@@ -2,15 +2,30 @@
 
 import os
 import re
-from codecs import BOM_UTF8
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import TypeVar
 
 from helpers.files.advice import AdviceError, Argument
+from helpers.files.summaries import Caution
 
 SIZE_LIMIT = 250_000_000  # bytes
 ROW_LIMIT = 2_000_000  # of a table, or records of JSON: a short row takes far more memory than its bytes
+COLUMN_LIMIT = 1_000
+_UNICODE = ["utf-8", "utf-8-sig", "utf-16", "utf-32"]
+_LATIN_AND_CJK = [
+    "cp1250",
+    "cp1252",
+    "cp1254",
+    "cp1257",
+    "cp1258",
+    "cp932",
+    "cp949",
+    "gb18030",
+    "big5",
+    "euc-jp",
+]
+_OTHER_ALPHABETS = ["cp1251", "cp1253", "cp1255", "cp1256", "cp874", "koi8-r"]
 _MOST_NULS = 0.05  # as a share of the characters: UTF-16 read as bytes has about half
 OPENING = 100_000  # characters, from which a file's layout is judged
 HALF_CHARACTER = re.compile("[\ud800-\udfff]")
@@ -37,6 +52,20 @@ def check_size(name: str, size: int) -> None:
         )
 
 
+def check_width(name: str, columns: int) -> None:
+    if columns > COLUMN_LIMIT:
+        raise ValueError(
+            f"{name} has {columns:,} columns, and the limit is {COLUMN_LIMIT:,}. "
+            "Copy those that you need into a new file."
+        )
+
+
+def files_in(folder: Path) -> list[Path]:
+    """Relative to the folder, and without the hidden ones."""
+    inside = sorted(file.relative_to(folder) for file in folder.rglob("*") if file.is_file())
+    return [file for file in inside if not any(part.startswith((".", "__MACOSX")) for part in file.parts)]
+
+
 def within_limit(rows: Iterable[Item], name: str) -> Iterator[Item]:
     for count, row in enumerate(rows):
         if count == ROW_LIMIT:
@@ -53,20 +82,14 @@ def unknown_format(name: str, formats: str) -> ValueError:
 
 
 def decode(path: Path, encoding: str | None) -> tuple[str, str]:
-    """The file's text, with `\\n` for every line end, and the name of its encoding."""
-    from bs4 import UnicodeDammit
-
+    """The file's text, with its own line ends, and the name of its encoding."""
     check_size(path.name, path.stat().st_size)
     data = path.read_bytes()
     try:
-        if encoding or not data.removeprefix(BOM_UTF8):
-            text = data.decode(encoding := encoding or "utf-8")
-        else:
-            found = UnicodeDammit(data, user_encodings=["utf-8", "windows-1252"])
-            text, encoding = found.unicode_markup or "", found.original_encoding or "utf-8"
-            # Anything else is a statistical guess, and those change letters silently.
-            if found.contains_replacement_characters or not encoding.startswith(("utf", "windows-1252")):
-                raise UnicodeError("it is neither UTF-8 nor Windows-1252")
+        try:
+            text = data.decode(encoding or "utf-8")
+        except UnicodeDecodeError:
+            text = data.decode(encoding := encoding or _likeliest_encoding(data))
         if "\0\0\0" in text[:1000] or text.count("\0") > _MOST_NULS * len(text):
             raise UnicodeError("it is not plain text, or is UTF-16 with no byte-order mark")
     except (UnicodeError, LookupError) as problem:
@@ -77,8 +100,33 @@ def decode(path: Path, encoding: str | None) -> tuple[str, str]:
             Argument("encoding", "cp1251"),
             Argument("encoding", "utf-16-le"),
         ) from None
-    # Files joined end to end keep a byte-order mark at each seam.
-    return unix_lines(text).removeprefix("\ufeff").replace("\n\ufeff", "\n"), encoding
+    return text.removeprefix("\ufeff"), encoding or "utf-8"
+
+
+def _likeliest_encoding(data: bytes) -> str:
+    import chardet
+
+    # chardet takes Italian's lone è for Russian's и, so another alphabet has to spell a longer word.
+    others = _OTHER_ALPHABETS if re.search(rb"[\xc0-\xff]{3}", data) else []
+    found = chardet.detect_all(
+        data, ignore_threshold=True, max_bytes=len(data), include_encodings=_UNICODE + _LATIN_AND_CJK + others
+    )
+    # A few accents fit many code pages about equally, and Windows-1252 is by far the commonest.
+    best = max(found, key=lambda each: each["confidence"] * (2 if each["encoding"] == "Windows-1252" else 1))
+    if not best["encoding"]:
+        raise UnicodeError("it is not plain text")
+    return best["encoding"].lower()
+
+
+def guess_notes(used: Iterable[str]) -> list[str]:
+    remark = "The encoding was guessed to be {}. If letters look wrong, save the file as UTF-8 or pass {}."
+    guessed = ", ".join(sorted(set(used) - set(_UNICODE)))
+    return [Caution(remark, guessed, Argument("encoding", "..."))] if guessed else []
+
+
+def tidy_lines(text: str) -> str:
+    """Files joined end to end keep a byte-order mark at each seam."""
+    return unix_lines(text).replace("\n\ufeff", "\n")
 
 
 def unix_lines(text: str) -> str:

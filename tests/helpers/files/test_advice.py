@@ -24,5 +24,5 @@ def test_only_the_advice_is_respelt_and_never_the_users_own_words(tmp_path):
 def test_a_summarys_notes_are_respelt_too(tmp_path):
     (file := tmp_path / "a.csv").write_bytes("text,label\nperché,NA\nb,c\n".encode("cp1252"))
     _, summary = read_documents_with_summary(file)
-    assert '<unlabelled ["NA"]>' in spelt(summary, loudly) and "<encoding >" in spelt(summary, loudly)
+    assert '<unlabelled ["NA"]>' in spelt(summary, loudly) and '<encoding "...">' in spelt(summary, loudly)
     assert 'unlabelled=["NA"]' in repr(summary)

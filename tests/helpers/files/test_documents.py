@@ -65,7 +65,7 @@ def workbook(path, **sheets):
 @pytest.mark.parametrize("line_end", ["\n", "\r\n", "\r"])
 @pytest.mark.parametrize(
     ("encoding", "named"),
-    [("utf-8", "utf-8"), ("utf-8-sig", "utf-8"), ("cp1252", "windows-1252"), ("utf-16", "utf-16le")],
+    [("utf-8", "utf-8"), ("utf-8-sig", "utf-8"), ("cp1252", "windows-1252"), ("utf-16", "utf-16")],
 )
 def test_the_same_table_however_it_was_saved(saved, separator, line_end, encoding, named):
     rows = [["Film del 2024", ""], ["", ""], [" TEXT", "Label "], *ROWS[:2], ["", ""], [], *ROWS[2:]]
@@ -142,7 +142,7 @@ def test_columns_by_number_and_a_file_with_no_labels(saved):
         ("a.xlsx", "text,label\n", "save it again"),
         ("a.xls", "text,label\n", r"unknown format\. Save it as \.csv"),
         ("a.jsonl", '{"text": "a", "label": "x"}\n{"text": "b', "line 2: not valid JSON"),
-        ("a.jsonl", '{"text": "a", "label": ["x", "y"]}', "line 1: expected one text and one label"),
+        ("a.jsonl", '{"text": "a", "label": {"x": "y"}}', "line 1: expected a label or a list"),
         ("a.jsonl", '{"text": "Roma", "label": [[0, 4, "LOC"]]}', "read_tagged"),
     ],
 )
@@ -155,17 +155,6 @@ def test_refusals(saved, name, content, message):
 def test_a_missing_file(read, tmp_path):
     with pytest.raises(FileNotFoundError, match="Check its spelling"):
         read(tmp_path / "none.tsv")
-
-
-def test_other_encodings_are_named_by_the_user_and_never_guessed(saved):
-    for encoding in ("cp1251", "utf-16-le"):
-        path = saved("text,label\nЃорѓи,a\n", encoding=encoding)
-        with pytest.raises(ValueError, match="encoding="):
-            read_documents(path)
-        assert read_documents(path, encoding=encoding).text[0] == "Ѓорѓи"
-    with pytest.raises(ValueError, match="unknown encoding"):
-        read_documents(path, encoding="klingon")
-    assert "encoding=" in repr(read_documents_with_summary(saved("text\nè\n", encoding="cp1252"))[1])
 
 
 def test_xlsx(tmp_path):
@@ -235,7 +224,7 @@ def test_a_folder_for_each_label(tmp_path):
         (tmp_path / name).write_bytes(content.encode("cp1252"))
     documents, summary = read_documents_with_summary(tmp_path)
     assert rows_of(documents) == [["NA", "neg"], ["boh", None], ["Non è male", "pos"]]
-    assert "pos/Thumbs.db" in summary.notes[0]
+    assert "pos/Thumbs.db" in summary.notes[-1]
     (tmp_path / "pos/more").mkdir()
     (tmp_path / "pos/more/3.txt").write_text("a")
     with pytest.raises(ValueError, match="two folders deep"):
@@ -288,7 +277,7 @@ def test_the_size_limit(tmp_path, monkeypatch):
 
 
 def test_the_file_libraries_load_only_when_used():
-    code = "import sys, helpers.datasets; assert not {'openpyxl', 'bs4', 'conllu'} & set(sys.modules)"
+    code = "import sys, helpers.datasets; assert not {'openpyxl', 'chardet', 'conllu'} & set(sys.modules)"
     subprocess.run([sys.executable, "-c", code], check=True)
 
 

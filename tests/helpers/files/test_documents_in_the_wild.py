@@ -48,7 +48,7 @@ def test_one_class_however_it_is_typed(read):
     assert table.summary.classes == {"1": 2, "very good": 2, "1.5": 1, "10": 1, "1.000": 1}
 
 
-@pytest.mark.parametrize("label", ["food#time", "3,4", '[{"start": 0}]', "food, time", "a|b"])
+@pytest.mark.parametrize("label", ["food#time", "3,4", "food, time", "a|b"])
 def test_several_labels_in_a_cell(read, label):
     quoted = label.replace('"', '""')
     assert "several labels" in cautions(read(f'text,label\na,"{quoted}"\nb,food'))
@@ -110,7 +110,8 @@ def test_other_formats(read, name, content):
 
 
 def test_a_rejected_label_is_not_gold(read):
-    table = read([{"text": "a", "label": "pos", "answer": each} for each in ("accept", "reject")], "a.json")
+    answers = [("pos", "accept"), ("neg", "reject")]
+    table = read([{"text": "a", "label": label, "answer": each} for label, each in answers], "a.json")
     assert pairs(table) == [("a", "pos"), ("a", None)]
     assert "rejected" in cautions(table)
     assert pairs(read({"text": "a", "answer": "reject"}, "a.json", label="answer")) == [("a", "reject")]

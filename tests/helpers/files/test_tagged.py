@@ -53,6 +53,7 @@ def test_columns(saved, content, expected):
     assert shown(read_tagged(saved(content))) == expected
 
 
+@pytest.mark.filterwarnings("ignore:.*encoding was guessed")
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "cp1252", "utf-16"])
 @pytest.mark.parametrize("line_end", ["\n", "\r\n", "\r"])
 def test_windows_and_label_studio_columns(saved, encoding, line_end):
@@ -239,10 +240,10 @@ def spans(text, *label):
 @pytest.mark.parametrize(
     ("name", "content", "message"),
     [
-        ("a.conll", "a O\nRoma\nè O", r"a\.conll, line 2: expected 2 columns"),
+        ("a.conll", "a O\nRoma\nè O", r"a\.conll, 1 token has no tag: line 2"),
         ("a.conll", "a O\nRoma S B-LOC\nè V O", "line 1: expected 3 columns"),
-        ("a.conll", "a\tADP\nSan Marino\n", "line 2: expected 2 columns"),
-        ("a.conll", "a\tO\n#mare\n", "line 2: expected 2 columns"),
+        ("a.conll", "a\tADP\nSan Marino\n", "no tag: line 2"),
+        ("a.conll", "a\tO\n#mare\n", "no tag: line 2"),
         ("a.conll", "a O\nSan Marino B-LOC\nè O", "line 2.*tabs if a token holds a space"),
         ("a.conll", "a\tE\tO\nRoma\t\tB-LOC", "line 2: column 1 is empty"),
         ("a.conll", "a 0\nRoma B-LOC", "line 1: '0' is not a BIO tag"),

@@ -62,7 +62,6 @@ def test_another_name_for_outside_is_doubted(read):
             "Column 3 also holds span tags",
         ),
         ("in O\nUlm B-LOC\nRom B-Loc", "in/O Ulm/B-LOC Rom/B-Loc", "kept apart: 1 (LOC and Loc)"),
-        ("N cats\nV chase\nN mice", "N/cats V/chase N/mice", "more kinds of tag than of token"),
         ("a\tO\n" * 2000, " ".join(["a/O"] * 2000), "A blank line should end each sentence"),
         ("id\tword\ttag\n1\ta\tO\n2\tb\tO\n2\tc\tO", "a/O b/O c/O", "read as one sentence"),
     ],
@@ -143,11 +142,6 @@ def test_tables(read, tmp_path, content):
 
 def test_sentence_numbers_between_tabs(read):
     assert read("sentence\tword\ttag\n1\ta\tO\n2\tb\tO", "a.tsv")[0] == "a/O | b/O"
-
-
-def test_a_list_with_no_commas_is_not_read_as_one_word(read):
-    with pytest.raises(ValueError, match="with its commas"):
-        read("tokens,tags\n['Ada' 'sang'],['B-PER' 'O']", "a.csv")
 
 
 def test_prodigy_rejections_are_not_gold(read):
