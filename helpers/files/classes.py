@@ -1,12 +1,25 @@
-"""Whether a user's documents can train and test a classifier, with copies of a text counted once."""
+"""A column of labels, and whether it can train and test a classifier, with copies of a text counted once."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
+from itertools import chain
 
 import numpy as np
 import pandas as pd
 
 from helpers.files.advice import AdviceError, Argument
+from helpers.files.labels import one_spelling
 from helpers.text import normalize
+
+
+def label_column(
+    rows: list[list[str]], unlabelled: Collection[str]
+) -> tuple[pd.Series, dict[str, list[str]]]:
+    """A list for each row if any has several labels, or else a string; and the spellings that were merged."""
+    spelling, merged = one_spelling(chain.from_iterable(rows), unlabelled)
+    rows = [list({spelling[each]: None for each in row if each in spelling}) for row in rows]
+    if any(len(row) > 1 for row in rows):
+        return pd.Series([row or None for row in rows], dtype=object), merged
+    return pd.Series([row[0] if row else None for row in rows], dtype="str"), merged
 
 
 def duplicate_groups(texts: Iterable[str]) -> np.ndarray:

@@ -5,8 +5,7 @@ from dataclasses import replace
 import pandas as pd
 
 from helpers.files.advice import Advice, AdviceError, Argument
-from helpers.files.classes import duplicate_groups
-from helpers.files.labels import label_column
+from helpers.files.classes import duplicate_groups, label_column
 from helpers.files.names import free_name
 from helpers.files.own_table import OwnTable
 from helpers.files.table_headers import Column, column_number, folded

@@ -87,10 +87,10 @@ def _names_both(rows: list[list[Any]]) -> bool:
 
 def _rows_hold(rows: list[list[Any]], in_sentences: bool) -> Holds:
     columns = [list(map(str, each)) for each in zip_longest(*(row[:TOP] for row in rows), fillvalue="")]
-    phrases = any(2 * len(set(filter(is_phrase, each))) >= len(rows) for each in columns)
+    spans = [each for each in columns if mostly_span_tags(each)]
+    phrases = any(2 * len(set(filter(is_phrase, each))) >= len(rows) for each in columns if each not in spans)
     if len(columns) < 2:
         return Holds(documents=phrases)
-    spans = [each for each in columns if mostly_span_tags(each)]
     if phrases:  # O may be a class, and a token may hold a space
         return Holds(any(tag.startswith(("B-", "I-")) for each in spans for tag in each), documents=True)
     if spans or any(map(token_header, rows[:TOP])):

@@ -4,10 +4,7 @@ import re
 import unicodedata
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable
-from itertools import chain
 from typing import Any
-
-import pandas as pd
 
 from helpers.files.advice import Advice, Argument
 from helpers.files.listed import listed
@@ -45,18 +42,7 @@ def labels_in(cell: Any, separator: str | None) -> list[str] | None:
             parts = [found]
     if any(isinstance(part, list | tuple | dict) for part in parts):
         return None
-    return [unix_lines(str(part)) for part in parts if isinstance(part, str) or not pd.isna(part)]
-
-
-def label_column(
-    rows: list[list[str]], unlabelled: Collection[str]
-) -> tuple[pd.Series, dict[str, list[str]]]:
-    """A list for each row if any has several labels, or else a string; and the spellings that were merged."""
-    spelling, merged = one_spelling(chain.from_iterable(rows), unlabelled)
-    rows = [list({spelling[each]: None for each in row if each in spelling}) for row in rows]
-    if any(len(row) > 1 for row in rows):
-        return pd.Series([row or None for row in rows], dtype=object), merged
-    return pd.Series([row[0] if row else None for row in rows], dtype="str"), merged
+    return [unix_lines(str(part)) for part in parts if part is not None and part == part]  # not NaN
 
 
 def _plain(label: str) -> str:

@@ -8,11 +8,11 @@ from typing import Any, NamedTuple
 import pandas as pd
 
 from helpers.files.advice import AdviceError, Argument
-from helpers.files.classes import duplicate_groups
+from helpers.files.classes import duplicate_groups, label_column
 from helpers.files.formats import UserFile
 from helpers.files.kinds import TAGS, not_documents
 from helpers.files.label_studio import path_notes, repeated_tasks
-from helpers.files.labels import label_column, labels_in, missing_labels, near_twins, several_labels
+from helpers.files.labels import labels_in, missing_labels, near_twins, several_labels
 from helpers.files.listed import listed
 from helpers.files.names import free_name
 from helpers.files.summaries import DocumentSummary, caution, tally

@@ -125,7 +125,7 @@ def _doubt_about_plain(found: Tagged, tags: Counter[str], name: str) -> list[str
     words = {token for sentence in found.sentences for token in sentence.tokens}
     if len(tags) > len(words) or 2 * len(tags) > tags.total() >= _FEWEST_TO_REPEAT:
         raise AdviceError(
-            "In {}, column {} has {} different values for {} different tokens, which is unlike a set of tags. "
+            "In {}, column {} has {} different values for {} different tokens, unlike a set of tags. "
             "Pass {} if the tags are in another, or {} if these are the tags.",
             name,
             found.column,

@@ -46,7 +46,8 @@ LECCE, REMO = "a/O Lecce/B-LOC", "San/B-LOC Remo/I-LOC"
     ],
 )
 def test_tagged_text(saved, name, content, expected):
-    assert holds_tags(path := saved(content, name))
+    path = saved(content, name)
+    assert holds_tags(path)
     assert tagged(path) == expected
     with pytest.raises(ValueError, match=r"holds tagged text.*lesson 21"):
         read_table(path)
@@ -119,7 +120,8 @@ def test_documents_of_sentences(saved, content, group, expected):
     ],
 )
 def test_documents(saved, name, content, labels):
-    assert not holds_tags(path := saved(content, name))
+    path = saved(content, name)
+    assert not holds_tags(path)
     assert list(read_table(path).documents["label"]) == labels
     with pytest.raises(ValueError, match=r"holds whole documents.*Lesson 20"):
         tagged(path)
@@ -145,7 +147,7 @@ def test_several_labels(saved, tmp_path, ending):
         ("cp1251", "Очень хороший фильм"),
         ("cp1250", "Świetna gra aktorów, ale zbyt długi, szkoda pieniędzy"),
         ("cp1253", "Πολύ καλή ταινία"),
-        ("cp932", "とても良い映画でした"),
+        ("cp932", "とても良い映画でした。また見たいと思いますが、少し長かったです"),
     ],
 )
 def test_a_guessed_encoding_is_named(saved, encoding, text):
