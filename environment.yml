@@ -5,7 +5,6 @@ channels:
   - nodefaults
 dependencies:
   - python=3.12
-  - beautifulsoup4>=4.13,<5
   - cloudpickle>=3.1,<4
   - filelock>=3.16
   - ipywidgets>=8.1,<9

@@ -4,7 +4,7 @@ import platform
 from importlib.metadata import version
 from itertools import chain
 
-from threadpoolctl import threadpool_limits  # type: ignore[import-untyped]
+from threadpoolctl import threadpool_limits
 
 from benchmarks import crf, span_scores, training
 from benchmarks.timing import print_row

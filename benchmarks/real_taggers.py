@@ -102,7 +102,7 @@ def print_speeds() -> None:
     print_row(*["---"] * 4)
     for task, (load, _) in TASKS.items():
         train = load().train
-        ours = partial(train_tagger, train, train[:1], epochs=1)
+        ours = partial(train_tagger, train, train[:1], epochs=1, features=True)
         seconds = interleaved({"ours": ours, "usual": partial(usual_epoch, train)}, rounds=3)
         n_tokens = sum(len(sentence.tokens) for sentence in train)
         speeds = [f"{n_tokens / each:,.0f}" for each in seconds.values()]

@@ -35,6 +35,13 @@ def ending_of(path: Path, endings: Iterable[str]) -> str:
     return path.suffix.lower()
 
 
+def usual_ending(read_as: str, ending: str, otherwise: str) -> str:
+    """For a table's results. An Excel that writes semicolons does not split at commas, so it gets XLSX."""
+    if read_as.startswith("XLSX") or "semicolons" in read_as:
+        return ".xlsx"
+    return ending if ending in TABLE_WRITERS else otherwise
+
+
 def write_documents(documents: pd.DataFrame, path: FilePath) -> Path:
     """Write every column, without the index, as .csv, .xlsx, .tsv or .jsonl. No text becomes a formula."""
     path = Path(path).expanduser()

@@ -8,7 +8,7 @@ from itertools import chain, pairwise
 
 from helpers.files.advice import AdviceError, Argument
 from helpers.files.cells import SPAN_TAG, Tagged
-from helpers.files.labels import one_spelling
+from helpers.files.labels import near_twins, one_spelling
 from helpers.files.summaries import Caution, caution, tally
 from helpers.spans import to_spans, to_tags
 from helpers.spans.schemes import SCHEMES, gap_between, spell
@@ -150,9 +150,10 @@ def _doubt_about_plain(found: Tagged, tags: Counter[str], name: str) -> list[str
 
 
 def _near_twins(types: Counter[str]) -> list[str]:
-    twins = one_spelling(types.elements(), [])[1].values()
-    return caution(
-        "Types that differ only in case or spelling were kept apart", [" and ".join(each) for each in twins]
+    spelling, twins = one_spelling(types.elements(), [])
+    return near_twins(sorted(set(spelling.values()))) + caution(
+        "Types that differ only in case or spelling were kept apart",
+        [" and ".join(each) for each in twins.values()],
     )
 
 

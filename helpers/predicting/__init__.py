@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING
 
 from helpers.classifier import Classifier
 from helpers.files.formats import UserFile
+from helpers.files.names import Output
 from helpers.files.user_files import FilePath
 from helpers.predicting.classifying import classify_file
 from helpers.predicting.inputs import Progress
@@ -25,12 +26,17 @@ def predict_file(
     text: Sequence[str | int] | None = None,
     sheet: str | None = None,
     encoding: str | None = None,
+    replace: bool = True,
     progress: Progress = lambda items, total: items,
 ) -> Written:
-    """Write the model's answers for a file to `out`, or else to a new file beside it."""
-    file = UserFile(path, encoding, sheet=sheet)
-    if isinstance(model, Classifier):
-        return classify_file(model, file, out, text, progress)
-    from helpers.predicting.tagging import tag_file  # only now, since it loads PyTorch
+    """Write the model's answers for a file to `out`, or else to a new file beside it.
 
-    return tag_file(model, file, out, text, progress)
+    Unless `replace`, an `out` that exists is refused.
+    """
+    file = UserFile(path, encoding, sheet=sheet)
+    with Output(out, replace) as output:
+        if isinstance(model, Classifier):
+            return classify_file(model, file, output, text, progress)
+        from helpers.predicting.tagging import tag_file  # only now, since it loads PyTorch
+
+        return tag_file(model, file, output, text, progress)

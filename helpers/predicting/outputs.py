@@ -6,12 +6,11 @@ from typing import NamedTuple
 
 import pandas as pd
 
-from helpers.files.exports import TABLE_WRITERS, ending_of
+from helpers.files.exports import ending_of
 from helpers.files.formats import UserFile
-from helpers.files.names import free_path
+from helpers.files.names import Output
 from helpers.files.own_table import OwnTable
 from helpers.files.tables import LINES
-from helpers.files.user_files import FilePath
 
 
 class Written(NamedTuple):
@@ -20,23 +19,10 @@ class Written(NamedTuple):
     notes: list[str]
 
 
-def usual_ending(file: UserFile, table: OwnTable, otherwise: str) -> str:
-    """An Excel that writes semicolons does not split at commas, so it gets XLSX back."""
-    if table.summary.format.startswith("XLSX") or "semicolons" in table.summary.format:
-        return ".xlsx"
-    return file.ending if file.ending in TABLE_WRITERS else otherwise
-
-
-def output_path(file: UserFile, out: FilePath | None, ending: str, endings: Iterable[str]) -> Path:
-    if out is None:
-        source = file.path.resolve()
-        return free_path(source.with_name(f"{source.stem}-predictions{ending}"))
-    if (target := Path(out).expanduser()).exists() and target.samefile(file.path):
-        raise ValueError(
-            f"{file.name} is the input, which is never overwritten. Name another file for the output."
-        )
-    ending_of(target, endings)
-    return target
+def output_path(file: UserFile, out: Output, ending: str, endings: Iterable[str]) -> Path:
+    if out.asked:
+        ending_of(out.asked, endings)
+    return out.claim(file.path, f"-predictions{ending}")
 
 
 def counted(number: int, noun: str) -> str:

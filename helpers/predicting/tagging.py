@@ -74,7 +74,7 @@ def _tag_tokens(
         write_documents(pd.DataFrame(cells, columns=["sentence", "word", "tag"]), target)
     note = tagger.note_on([part.tokens for part in parts])
     account = f"Tagged {counted(len(tagged), 'sentence')}, token by token as given."
-    return Written(target, account, [note] if note else [])
+    return Written(target, account, [*file.notes, *([note] if note else [])])
 
 
 def _in_parts(sentence: Sentence) -> list[Sentence]:

@@ -4,6 +4,7 @@ from .loading import load as load
 from .names import ENGLISH as ENGLISH
 from .names import INSTRUCTED as INSTRUCTED
 from .names import MULTILINGUAL as MULTILINGUAL
+from .names import MULTILINGUAL_TEXTS as MULTILINGUAL_TEXTS
 from .names import SENTIMENT as SENTIMENT
 from .store import MODELS as MODELS
 from .store import ModelError as ModelError

@@ -1,8 +1,8 @@
-"""Which of the course's two encoders suits some texts."""
+"""Which encoder of whole texts suits these. docs/training.md has the measurements."""
 
 from collections.abc import Iterable
 
-from helpers.pretrained.names import ENGLISH, MULTILINGUAL
+from helpers.pretrained.names import ENGLISH, MULTILINGUAL_TEXTS
 from helpers.text import tokenize
 
 # Common in English, and rare in the other languages that use its alphabet.
@@ -20,4 +20,4 @@ def encoder_for(texts: Iterable[str]) -> str:
     common = set(_ENGLISH_WORDS.split())
     long = [words for words in map(tokenize, texts) if len(words) >= _LONG_ENOUGH]
     english = sum(sum(word in common for word in words) * _ONE_IN >= len(words) for words in long)
-    return ENGLISH if long and english >= _NEARLY_ALL * len(long) else MULTILINGUAL
+    return ENGLISH if long and english >= _NEARLY_ALL * len(long) else MULTILINGUAL_TEXTS

@@ -7,10 +7,11 @@ from pathlib import Path
 
 import numpy as np
 
+from helpers.files.advice import Advice, Argument
 from helpers.pretrained import vector_cache
 from helpers.pretrained.grouping import chunks
 from helpers.pretrained.loading import declared_window, device_named, load_config
-from helpers.pretrained.store import find
+from helpers.pretrained.store import ModelError, find
 from helpers.pretrained.subwords import LONGEST_WINDOW, SubwordReader, subword_reader
 from helpers.progress import progress
 
@@ -50,9 +51,16 @@ class FrozenEncoder:
         window = min(declared_window(copy) or LONGEST_WINDOW, LONGEST_WINDOW)
         return cls(copy.name, copy.revision, chosen, config.hidden_size, device, window)
 
-    def found_again(self, name: str | Path | None = None, device: str = "cpu") -> "FrozenEncoder":
-        """A saved encoder on this computer, giving the vectors that it gave. `name` is another copy of it."""
-        return replace(self.named(name or self.name, self.layers, device, self.revision), window=self.window)
+    def found_again(self, model: str, name: str | Path | None, device: str) -> "FrozenEncoder":
+        """A saved `model`'s encoder, which gives the vectors that it gave. `name` is another copy of it."""
+        try:
+            found = self.named(name or self.name, self.layers, device, self.revision)
+        except ModelError as error:
+            advice = Advice(
+                "{} needs its encoder. {} Or pass {}.", model, error, Argument("encoder", "FOLDER")
+            )
+            raise ModelError(advice) from None
+        return replace(found, window=self.window)
 
     @property
     def width(self) -> int:

@@ -1,9 +1,5 @@
-"""A tagger as one file: a NumPy archive of its weights, and a JSON description of the rest.
+"""A tagger as one file: its weights, and a description of the rest."""
 
-Nothing in it is pickled, so loading runs no code. The archive's checksums reveal damage.
-"""
-
-import json
 import os
 from dataclasses import asdict, replace
 from pathlib import Path
@@ -13,9 +9,8 @@ import numpy as np
 import pandas as pd
 import torch
 
-from helpers.files.advice import Advice, Argument
-from helpers.files.atomic import replacing
-from helpers.pretrained import FrozenEncoder, ModelError
+from helpers.files.model_files import open_model, save_model
+from helpers.pretrained import FrozenEncoder
 from helpers.tagger.cutting import Cutter
 from helpers.tagger.encoding import Encoder
 from helpers.tagger.familiar import Familiar
@@ -35,10 +30,7 @@ def save_tagger(tagger: Tagger, path: str | os.PathLike[str]) -> None:
     if tagger.without_features:
         weights |= tagger.without_features.model.state_dict(prefix=_SECOND)
     arrays = {name: each.numpy() for name, each in weights.items()}
-    text = json.dumps({"format_version": FORMAT_VERSION} | _described(tagger), default=_for_json)
-    arrays["description"] = np.frombuffer(text.encode(), np.uint8)
-    with replacing(path) as draft, draft.open("wb") as file:
-        np.savez_compressed(file, allow_pickle=False, **arrays)
+    save_model(path, {"format_version": FORMAT_VERSION} | _described(tagger), arrays)
 
 
 def _described(tagger: Tagger) -> dict[str, Any]:
@@ -60,10 +52,6 @@ def _described(tagger: Tagger) -> dict[str, Any]:
     }
 
 
-def _for_json(value: Any) -> Any:
-    return sorted(value) if isinstance(value, frozenset) else value.item()  # a setting may be a NumPy number
-
-
 def load_tagger(
     path: str | os.PathLike[str], *, encoder: str | Path | None = None, device: str = "cpu"
 ) -> Tagger:
@@ -72,43 +60,15 @@ def load_tagger(
     If it reads a pretrained encoder, that is fetched if need be. `encoder` names another copy of it, such as
     a folder that has moved, and `device` is where it runs.
     """
-    tagger = _read(path)
+    with open_model(path, "tagger", FORMAT_VERSION) as (description, arrays):
+        tagger = _rebuilt(description, dict(arrays))
     if saved := tagger.encoder.pretrained:
-        try:
-            found = saved.found_again(encoder, device)
-        except ModelError as error:
-            raise ModelError(
-                Advice(
-                    "{} needs its encoder. {} Or pass {}.",
-                    Path(path).name,
-                    error,
-                    Argument("encoder", "FOLDER"),
-                )
-            ) from None
+        found = saved.found_again(Path(path).name, encoder, device)
         for each in filter(None, [tagger, tagger.without_features]):
             each.encoder.pretrained = found
     elif encoder:
         raise ValueError(f"{Path(path).name} was trained with no pretrained encoder, so it cannot use one.")
     return tagger
-
-
-def _read(path: str | os.PathLike[str]) -> Tagger:
-    with Path(path).expanduser().open("rb") as file:
-        try:
-            archive = np.load(file, allow_pickle=False)
-            description = json.loads(archive["description"].tobytes())
-            if (version := description["format_version"]) <= FORMAT_VERSION:
-                return _rebuilt(
-                    description, {name: archive[name] for name in archive if name != "description"}
-                )
-        except Exception as error:  # damage surfaces as almost any error of zipfile, zlib, NumPy or torch
-            raise ValueError(
-                f"{path} is damaged, or was not written by save_tagger. Copy it again, or save it anew."
-            ) from error
-    raise ValueError(
-        f"{path} comes from a newer release of the course: its format is version {version}, "
-        f"and this release reads up to {FORMAT_VERSION}. Upgrade the course to open it."
-    )
 
 
 def _rebuilt(description: dict[str, Any], arrays: dict[str, np.ndarray]) -> Tagger:

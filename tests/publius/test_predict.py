@@ -26,11 +26,10 @@ def models(tmp_path_factory):
     folder = tmp_path_factory.mktemp("models")
     pipeline = make_pipeline(CountVectorizer(analyzer=tokenize), MultinomialNB())
     pipeline.fit(["tasty food", "cold soup"], ["pos", "neg"])
-    Classifier(pipeline, "neg", 0.1, ["Liked", "Disliked"]).save(folder / "survey.joblib")
-    joblib.dump(pipeline, folder / "bare.joblib")  # as the first release saved it
-    joblib.dump([1], folder / "list.joblib")
-    (folder / "cut.joblib").write_bytes((folder / "bare.joblib").read_bytes()[:99])
-    (folder / "renamed.npz").write_bytes((folder / "bare.joblib").read_bytes())
+    Classifier(pipeline, "neg", 0.1, ["Liked", "Disliked"]).save(folder / "survey.npz")
+    Classifier(pipeline).save(folder / "bare.npz")
+    joblib.dump(pipeline, folder / "renamed.npz")
+    (folder / "cut.npz").write_bytes((folder / "bare.npz").read_bytes()[:99])
     names = ["Irlanda", "Italia", "Austria", "Olanda"]
     train = [tagged_sentence(f"Amo l'{name} da anni", [Mark(6, 6 + len(name), "LOC")]) for name in names]
     train.append(tagged_sentence("Amo da anni", []))
@@ -59,7 +58,7 @@ def cells(path):
 
 
 def test_every_row_comes_back_with_its_own_columns_and_the_saved_threshold(predict, capsys):
-    predict("survey.joblib", "new.csv", SURVEY, "-o", "out.xlsx")
+    predict("survey.npz", "new.csv", SURVEY, "-o", "out.xlsx")
     assert cells("out.xlsx") == [
         ["id", "Liked", "Disliked", "predicted", "predicted 2", "probability", "flagged as neg"],
         ["007", "tasty food", "", "old", "pos", "0.8", "True"],
@@ -68,18 +67,27 @@ def test_every_row_comes_back_with_its_own_columns_and_the_saved_threshold(predi
     ]
     shown = capsys.readouterr()
     assert "Labelled 2 texts from the column Liked + Disliked" in shown.out
-    assert "2/2" in shown.err and "one that you made yourself" in shown.err
+    assert "2/2" in shown.err
 
 
-def test_a_bare_pipeline_lines_of_text_and_a_name_that_is_taken(predict, capsys):
-    predict("bare.joblib", "new.txt", "well, tasty\nno, cold")
-    predict("bare.joblib", "new.txt", "soup")
+def test_lines_of_text_and_a_name_that_is_taken(predict, capsys):
+    predict("bare.npz", "new.txt", "well, tasty\nno, cold")
+    predict("bare.npz", "new.txt", "soup")
     assert [row[:2] for row in cells("new-predictions.csv")[1:]] == [
         ["well, tasty", "pos"],
         ["no, cold", "neg"],
     ]
     assert len(cells("new-predictions-2.csv")) == 2
     assert "Labelled 1 text. " in capsys.readouterr().out
+
+
+def test_an_output_that_exists_is_replaced_only_if_asked(predict):
+    predict("bare.npz", "new.txt", "tasty", "-o", "out.csv")
+    with pytest.raises(SystemExit, match=r"out\.csv exists already.*--replace"):
+        predict("bare.npz", "new.txt", "cold", "-o", "out.csv")
+    assert cells("out.csv")[1][1] == "pos"
+    predict("bare.npz", "new.txt", "cold", "-o", "out.csv", "--replace")
+    assert cells("out.csv")[1][1] == "neg"
 
 
 def test_spans_as_doccano_takes_them(predict, tmp_path):
@@ -122,18 +130,17 @@ def test_tokens_stay_as_they_were_cut(predict, name, content, out):
 @pytest.mark.parametrize(
     ("model", "name", "content", "options", "message"),
     [
-        ("survey.joblib", "a.csv", SURVEY, ["-o", "./a.csv"], "never overwritten"),
-        ("survey.joblib", "a.csv", SURVEY, ["-o", "a.pdf"], r"end it in \.csv"),
-        ("survey.joblib", "a.csv", "id,Liked,text\n1,a,b", [], '--text "Disliked" fits no one column'),
-        ("bare.joblib", "a.csv", SURVEY, [], r"'Liked', 'Disliked'.*--text \"\.\.\.\".*--text 0"),
-        ("bare.joblib", "a.csv", "", [], "is empty"),
-        ("bare.joblib", "a.docx", "a", [], "unknown format"),
+        ("survey.npz", "a.csv", SURVEY, ["-o", "./a.csv"], "never overwritten"),
+        ("survey.npz", "a.csv", SURVEY, ["-o", "a.pdf"], r"end it in \.csv"),
+        ("survey.npz", "a.csv", "id,Liked,text\n1,a,b", [], '--text "Disliked" fits no one column'),
+        ("bare.npz", "a.csv", SURVEY, [], r"'Liked', 'Disliked'.*--text \"\.\.\.\".*--text 0"),
+        ("bare.npz", "a.csv", "", [], "is empty"),
+        ("bare.npz", "a.docx", "a", [], "unknown format"),
         ("places.npz", "a.conll", "", [], "is empty"),
         ("places.npz", "a.jsonl", '{"text": ', [], "line 1: not valid JSON"),
         ("none.npz", "a.csv", SURVEY, [], "There is no file"),
-        ("cut.joblib", "a.csv", SURVEY, [], "is damaged"),
-        ("list.joblib", "a.csv", SURVEY, [], "holds no trained classifier"),
-        ("renamed.npz", "a.csv", SURVEY, [], "not written by save_tagger"),
+        ("cut.npz", "a.csv", SURVEY, [], "is damaged"),
+        ("renamed.npz", "a.csv", SURVEY, [], "is a pickle.*publius convert"),
     ],
 )
 def test_bad_input_gets_one_message_and_writes_nothing(
@@ -149,5 +156,5 @@ def test_a_classifier_needs_no_pytorch(models, tmp_path):
     (tmp_path / "a.txt").write_text("tasty")
     code = "import sys; from publius.cli import main; main(); assert 'torch' not in sys.modules"
     subprocess.run(
-        [sys.executable, "-c", code, "predict", models / "bare.joblib", tmp_path / "a.txt"], check=True
+        [sys.executable, "-c", code, "predict", models / "bare.npz", tmp_path / "a.txt"], check=True
     )

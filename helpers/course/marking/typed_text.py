@@ -24,8 +24,8 @@ def with_pictures(markdown: str, attachments: dict[str, Any]) -> tuple[str, dict
 
     def renamed(link: re.Match[str]) -> str:
         forms = attachments.get(link[1], attachments.get(unquote(link[1])))
-        for kind in _KINDS if isinstance(forms, dict) else ():
-            if isinstance(data := forms.get(kind), str) and re.fullmatch(_BASE64, data):
+        for kind, data in forms.items() if isinstance(forms, dict) else ():
+            if kind in _KINDS and isinstance(data, str) and re.fullmatch(_BASE64, data):
                 pictures[name := sha256(data.encode()).hexdigest()[:12]] = {kind: data}
                 return f"(attachment:{name})"
         return " (a picture that the notebook does not hold)"

@@ -64,8 +64,10 @@ def written_answers(
 def _added_lines(original: str, theirs: str) -> tuple[str, bool]:
     """What the learner typed into a cell of the course's, and whether the rest differs, as in its numbers."""
     ours, lines = [line for line in original.splitlines() if line.strip()], theirs.splitlines()
-    shapes = ([_NUMBERS.sub("0", words(line)) or line.strip() for line in each] for each in (ours, lines))
-    blocks = SequenceMatcher(None, *shapes, autojunk=False).get_matching_blocks()
+    asked, typed = (
+        [_NUMBERS.sub("0", words(line)) or line.strip() for line in each] for each in (ours, lines)
+    )
+    blocks = SequenceMatcher(None, asked, typed, autojunk=False).get_matching_blocks()
     matched = {start + step: at + step for at, start, size in blocks for step in range(size)}
     is_same = len(matched) == len(ours) and all(words(lines[b]) == words(ours[a]) for b, a in matched.items())
     added = "\n".join(line for place, line in enumerate(lines) if place not in matched)

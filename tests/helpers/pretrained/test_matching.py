@@ -58,7 +58,7 @@ def test_weights_that_change_after_training_are_refused(folder, save_encoder):
 
 def test_a_copy_of_the_hubs_cache_is_known_by_its_name(folder):
     saved = replace(FrozenEncoder.named(folder), name="class/tiny", revision="a" * 40)
-    copy = saved.found_again(folder.rename(folder.with_name(saved.revision)))
+    copy = saved.found_again("model.npz", folder.rename(folder.with_name(saved.revision)), "cpu")
     assert copy.revision == saved.revision and copy.text_vectors(["a"]).shape == (1, 8)
 
 
@@ -66,9 +66,9 @@ def test_the_declared_window_is_used_except_by_a_model_saved_without_one(folder,
     (folder / "sentence_bert_config.json").write_text(json.dumps({"max_seq_length": 12}))
     encoder, whole = FrozenEncoder.named(folder), FrozenEncoder.named(tiny).text_vectors(LONG)
     assert encoder.window == 12 and not np.allclose(encoder.text_vectors(LONG), whole, atol=0.01)
-    assert FrozenEncoder(**asdict(encoder)).found_again() == encoder
+    assert FrozenEncoder(**asdict(encoder)).found_again("model.npz", None, "cpu") == encoder
 
     del vars(encoder)["window"]
     earlier = pickle.loads(pickle.dumps(encoder))
-    for each in earlier, earlier.found_again():
+    for each in earlier, earlier.found_again("model.npz", None, "cpu"):
         assert np.array_equal(each.text_vectors(LONG), whole)

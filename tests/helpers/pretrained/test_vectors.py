@@ -133,7 +133,7 @@ def test_the_english_encoder_is_chosen_only_for_english():
     bangla = [" ".join(order.tokens) for order in bangla_orders().train]
     assert pretrained.encoder_for(english) == pretrained.ENGLISH
     for texts in (italian, bangla, english + 10 * italian, ["ok"], []):
-        assert pretrained.encoder_for(texts) == pretrained.MULTILINGUAL
+        assert pretrained.encoder_for(texts) == pretrained.MULTILINGUAL_TEXTS
 
 
 @pytest.mark.slow
