@@ -1,7 +1,7 @@
 """A progress bar for notebooks. It is a widget, because a text bar would differ in every stored output."""
 
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from contextvars import ContextVar
 from operator import length_hint
 from typing import TypeVar
@@ -9,9 +9,10 @@ from typing import TypeVar
 from IPython.core.getipython import get_ipython
 from IPython.display import display
 from ipywidgets import IntProgress
+from tqdm import tqdm
 
 Item = TypeVar("Item")
-_hidden = ContextVar("hidden", default=False)
+_shown_in = ContextVar("shown_in", default="a notebook")
 
 
 class _Bar(IntProgress):
@@ -21,7 +22,10 @@ class _Bar(IntProgress):
 
 def progress(iterable: Iterable[Item], description: str, total: int | None = None) -> Iterator[Item]:
     """Yield the items, under a bar in a Jupyter kernel and silently elsewhere. A generator needs `total`."""
-    if _hidden.get() or not hasattr(get_ipython(), "kernel"):
+    if _shown_in.get() == "a terminal":
+        yield from tqdm(iterable, description, total, leave=False)
+        return
+    if _shown_in.get() == "nothing" or not hasattr(get_ipython(), "kernel"):
         yield from iterable
         return
     steps = length_hint(iterable) if total is None else total
@@ -33,11 +37,19 @@ def progress(iterable: Iterable[Item], description: str, total: int | None = Non
     bar.value, bar.bar_style = bar.max, "success"
 
 
-@contextmanager
-def no_progress() -> Iterator[None]:
+def no_progress() -> AbstractContextManager[None]:
     """Show no bars for the work inside the block."""
-    before = _hidden.set(True)
+    return _showing("nothing")
+
+
+def bars_in_terminal() -> AbstractContextManager[None]:
+    return _showing("a terminal")
+
+
+@contextmanager
+def _showing(place: str) -> Iterator[None]:
+    before = _shown_in.set(place)
     try:
         yield
     finally:
-        _hidden.reset(before)
+        _shown_in.reset(before)

@@ -4,14 +4,16 @@ import argparse
 import sys
 
 from helpers.launch.system_errors import print_any_path
-from publius.commands import assign, book, check, copy, data, lab, mark, predict, worksheets
+from publius.commands import assign, book, check, convert, copy, data, lab, mark, predict, train, worksheets
 
 COMMANDS = {
     "lab": lab,
     "check": check,
     "copy": copy,
     "data": data,
+    "train": train,
     "predict": predict,
+    "convert": convert,
     "assign": assign,
     "mark": mark,
     "worksheets": worksheets,

@@ -1,6 +1,7 @@
 """An upload button whose file outlives the widget, since Run All makes a new one."""
 
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from pathlib import Path, PureWindowsPath
 from typing import Any
 
@@ -26,6 +27,7 @@ class Upload(widgets.VBox):
     def __init__(self, folder: str | Path, check: Callable[[Path], object] | None = None) -> None:
         self.folder, self.check = Path(folder).expanduser(), check
         self._record = self.folder / ".chosen"
+        self._arriving = self.folder / ".arriving"  # Run All makes a new button, which must know of it too
         self._arrived = bytearray()
         wide = {"width": "max-content"}
         self.picker = widgets.FileUpload(description="Upload a file", layout=wide)
@@ -46,7 +48,15 @@ class Upload(widgets.VBox):
 
     @property
     def path(self) -> Path | None:
-        """The chosen upload, unless it has since been forgotten or deleted."""
+        """The chosen upload, unless it has been forgotten or deleted. Raises while another is arriving."""
+        if self._arriving.exists():
+            raise ValueError(
+                f"{self._arriving.read_text(encoding='utf-8')} has not finished arriving. Wait a moment, "
+                "and run the cells again. If this stays, upload it again, or press Stop using the upload."
+            )
+        return self._chosen()
+
+    def _chosen(self) -> Path | None:
         if not self._record.exists():
             return None
         path = self.folder / self._record.read_text(encoding="utf-8")
@@ -66,6 +76,9 @@ class Upload(widgets.VBox):
         elif about["offset"] != len(self._arrived):
             self._refuse(name, "it did not arrive whole. Upload it again")
         else:
+            if not self._arrived:
+                with suppress(OSError):  # saving the file will then say why
+                    write_whole(self._arriving, name)
             self._arrived += b"".join(buffers)
             self._say(note(f"Receiving {name}: {len(self._arrived) / 1e6:.0f} of {size / 1e6:.0f} MB…"))
             if len(self._arrived) == size:
@@ -76,32 +89,35 @@ class Upload(widgets.VBox):
         try:
             path = free_path(self.folder / PureWindowsPath(name).name.lstrip("."), content)
             write_whole(path, content)
-            write_whole(self._record, path.name)
+            self._record_choice(path.name)
         except OSError as problem:  # an error raised in a callback is never shown
             self._refuse(name, f"{problem.strerror or str(problem).removesuffix('.')}. Type its path instead")
-        else:
-            self._refresh()
 
     def _refuse(self, name: str, cause: str) -> None:
-        still = f" {self.path.name} is still the chosen upload." if self.path else ""
+        with suppress(OSError):
+            self._arriving.unlink()
+        still = f" {path.name} is still the chosen upload." if (path := self._chosen()) else ""
         self._say(note(f"{name} was not saved: {cause}.{still}", "bad"))
 
     def _choose(self, change: Any) -> None:
         if change.new:
-            write_whole(self._record, change.new)
-            self._refresh()
+            self._record_choice(change.new)
 
     def _forget(self, _button: object) -> None:
-        self._record.unlink(missing_ok=True)
+        self._record_choice("")
+
+    def _record_choice(self, name: str) -> None:
+        write_whole(self._record, name)
+        self._arriving.unlink(missing_ok=True)
         self._refresh()
 
     def _refresh(self) -> None:
-        path = self.path
+        path = self._chosen()
         others = sorted(each.name for each in self.folder.glob("[!.]*") if each.is_file() and each != path)
         self.earlier.value = None
         self.earlier.options = [("an earlier upload…", ""), *zip(others, others, strict=True)]
         self.earlier.value, self.earlier.layout.display = "", None if others else "none"
-        self.forget.disabled = path is None
+        self.forget.disabled = path is None and not self._arriving.exists()
         self._say(self._verdict(path) if path else note(_INVITATION))
 
     def _verdict(self, path: Path) -> Html:

@@ -93,6 +93,18 @@ def test_a_file_comes_in_parts_and_a_broken_one_changes_nothing(folder):
     assert upload.path.read_bytes() == b"abc"
 
 
+def test_run_all_does_not_take_the_old_file_while_another_is_arriving(folder):
+    send(upload := Upload(folder), "old.csv", b"one")
+    send_part(upload, 3, 0, b"ab")
+    with pytest.raises(ValueError, match=r"a\.csv has not finished arriving"):
+        _ = Upload(folder).path
+    send_part(upload, 3, 2, b"c")
+    assert Upload(folder).path.name == "a.csv"
+    send_part(upload, 3, 0, b"ab")  # and the browser is closed
+    (again := Upload(folder)).forget.click()
+    assert again.path is None
+
+
 def test_a_file_is_checked_at_once_and_an_earlier_one_can_be_chosen_again(folder):
     upload = Upload(folder, check=lambda path: read_table(path).summary)
     send(upload, "clear.csv", b"text,label\nfine,good\n")

@@ -1,3 +1,5 @@
+from pathlib import Path
+
 import pytest
 
 from helpers.datasets.recorded import RECORDED, recorded_runs
@@ -9,7 +11,8 @@ NAMES = sorted(path.stem for path in RECORDED.glob("*.csv"))
 @pytest.mark.parametrize("name", NAMES)
 def test_each_table_has_repeats_and_a_lesson_that_shows_it(name):
     assert len(recorded_runs(name)) > 1
-    lessons = "".join(path.read_text(encoding="utf-8") for path in NOTEBOOKS.glob("*.ipynb"))
+    kept = (Path(__file__).parents[2] / "released").glob("*_edition/*.json")  # learners still have these
+    lessons = "".join(path.read_text(encoding="utf-8") for path in [*NOTEBOOKS.glob("*.ipynb"), *kept])
     assert f'recorded_runs(\\"{name}\\")' in lessons
 
 
