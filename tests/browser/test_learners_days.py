@@ -6,6 +6,7 @@ import shutil
 import subprocess
 from contextlib import closing
 from itertools import pairwise
+from pathlib import Path
 
 import nbformat
 import pandas as pd
@@ -190,7 +191,9 @@ def test_upload_train_download_and_open_the_sheet(browser, server, tmp_path):
     # With semicolons, as an Italian Excel saves it. Such a file gets its results as XLSX.
     mine = pd.DataFrame([*rows, *([text, ""] for text in awkward)], columns=["text", "label"])
     mine.to_csv(own := tmp_path / "mine.csv", sep=";", index=False)
-    (large := tmp_path / "large.csv").write_text("text,label\n" + f"{'word ' * 300},a\n" * 10_000)
+    (large := tmp_path / "large.csv").write_text(
+        "text,label\n" + "".join(f"{n}{' word' * 300},{n % 2}\n" for n in range(10_000))
+    )
     (paper := tmp_path / "paper.pdf").write_bytes(b"%PDF-1.7\n")
     with (huge := tmp_path / "huge.csv").open("wb") as file:
         file.truncate(SIZE_LIMIT + 1_000_000)
@@ -216,7 +219,7 @@ def test_upload_train_download_and_open_the_sheet(browser, server, tmp_path):
         expect(lesson.cell("own = read(")).to_contain_text("mine.csv")
         lesson.run_all()
         with lesson.page.expect_download() as download:
-            lesson.cell("visuals.downloads([*written").get_by_role("link", name=".xlsx").first.click()
+            lesson.cell("study.save(").get_by_role("link", name=".xlsx").first.click()
         download.value.save_as(sheet := tmp_path / "results.xlsx")
 
     profile = f"-env:UserInstallation={(tmp_path / 'office').as_uri()}"
@@ -226,3 +229,31 @@ def test_upload_train_download_and_open_the_sheet(browser, server, tmp_path):
         *_, formula, bangla = csv.reader(file)
     assert awkward[0] in formula and awkward[1] in bangla
     assert {"app", "billing", "repair", "stations"} & set(bangla)
+
+
+@pytest.mark.parametrize(
+    ("number", "good", "refused"),
+    [(20, "bike_hire_messages.csv", "bird_log.jsonl"), (21, "bird_log.jsonl", "bike_hire_messages.csv")],
+)
+def test_on_a_slow_computer_no_result_is_saved_under_a_refused_files_name(
+    number, good, refused, browser, tmp_path
+):
+    """There JupyterLab sends the later cells after the error has come, and so the kernel runs them."""
+    files = {
+        name: Path(shutil.copy(DATA / "samples" / sample, tmp_path / f"{name}{Path(sample).suffix}"))
+        for name, sample in [("good", good), ("refused", refused)]
+    }
+    with running_lab(tmp_path) as server, closing(LessonPage(browser, server, number)) as lesson:
+        lesson.wake("Upload(")
+        expect(lesson.upload(files["good"])).to_contain_text("This is how it reads")
+        lesson.run_all()
+        lesson.page.context.new_cdp_session(lesson.page).send("Emulation.setCPUThrottlingRate", {"rate": 4})
+        expect(lesson.upload(files["refused"])).to_contain_text(
+            re.compile("would stop at it.*lesson 2[01]", re.S)
+        )
+        lesson.choose("Run", "Run All Cells")
+        expect(lesson.cell("own = read")).to_contain_text("Error")
+        lesson.cell("study.save(").locator(".jp-InputPrompt").click()
+        lesson.press("ControlOrMeta+Enter")  # as a learner may, whether or not the kernel has
+        expect(lesson.cell("study.save(")).to_contain_text(re.compile(r"results/good-\d-"))
+        assert {path.name.partition("-")[0] for path in server.lessons.glob("results/[!.]*")} == {"good"}

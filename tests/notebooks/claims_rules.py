@@ -70,7 +70,7 @@ def _tagged(notebook, *tags):
 def unguarded_cells(notebook, path):
     """Cells that escape nbval, and make no variable that a claim takes.
 
-    A `versions` cell only calls the check of the installation, which has tests of its own.
+    A `versions` cell only checks the installation, and a `files` cell only saves. Both have tests.
     """
     guarded = {name for claim in claims(path) for name in inspect.signature(claim).parameters}
     escaping = _tagged(notebook, "training", "timing")

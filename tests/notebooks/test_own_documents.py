@@ -20,8 +20,9 @@ from publius.cli import main
 pytestmark = pytest.mark.slow
 
 LOAD = """
-import json, sys, joblib
-print(json.dumps(joblib.load(sys.argv[1]).predict(json.load(sys.stdin)).tolist()))
+import json, sys
+from helpers.classifier import Classifier
+print(json.dumps(Classifier.load(sys.argv[1]).predict(json.load(sys.stdin))))
 """
 
 
@@ -71,7 +72,7 @@ def test_a_bangla_workbook_and_its_model_in_a_fresh_process(tmp_path):
     results = run_lesson(file)
     predictions = pd.read_excel(results / "দোকান-predictions.xlsx")
     assert dict(predictions[["মন্তব্য", "predicted"]].tail(3).to_numpy()) == new
-    command = [sys.executable, "-c", LOAD, results / "দোকান-model.joblib"]
+    command = [sys.executable, "-c", LOAD, results / "দোকান-model.npz"]
     answers = subprocess.check_output(command, input=json.dumps(list(new)), text=True, cwd=tmp_path)
     assert json.loads(answers) == list(new.values())
 
@@ -98,7 +99,7 @@ def test_a_survey_with_ids_groups_and_two_text_columns_and_next_weeks_file(tmp_p
     assert list(found["predicted"].fillna("")) == list(answers["Topic"].mask(answers.index == 5, ""))
 
     survey(4).drop(columns="Topic").to_csv(tmp_path / "next.csv", index=False)
-    main(["predict", str(results / "survey-model.joblib"), str(tmp_path / "next.csv")])
+    main(["predict", str(results / "survey-model.npz"), str(tmp_path / "next.csv")])
     found = pd.read_csv(tmp_path / "next-predictions.csv")
     assert list(found["predicted"]) == ["food", "price"] * 2
     assert list(found["flagged as price"]) == [False, True] * 2
@@ -111,8 +112,19 @@ def test_a_ready_split_is_kept(tmp_path, split):
     rows[: 33 if "csv" in split else 40].to_csv(file := tmp_path / "survey.csv", index=False)
     results = run_lesson(file, f'TEXT, SPLIT = "Disliked", {split}')
     about = json.loads((results / "survey-about.json").read_text(encoding="utf-8"))
-    assert (about["test rows"], about["test"]["accuracy"]) == (7, 1)
+    assert (about["test rows"], about["test"]["macro F1"]) == (7, 1)
     assert len(pd.read_csv(results / "survey-predictions.csv")) == 40
+
+
+def test_several_labels_in_a_cell(tmp_path):
+    rows = survey(60).assign(
+        Topic=lambda rows: rows["Topic"] + rows["Liked"].map({"the staff": "#staff"}).fillna("")
+    )
+    rows.assign(Topic=rows["Topic"].mask(rows.index == 0)).to_csv(
+        file := tmp_path / "survey.csv", index=False
+    )
+    results = run_lesson(file, 'TEXT, SEPARATOR = ["Liked", "Disliked"], "#"')
+    assert json.loads(pd.read_csv(results / "survey-predictions.csv")["predicted"][0]) == ["food", "staff"]
 
 
 @pytest.mark.models(pretrained.ENGLISH)
@@ -120,10 +132,10 @@ def test_the_pretrained_rival_wins_on_the_sample_and_labels_next_weeks_file(tmp_
     file = Path(shutil.copy(DATA / "samples" / "bike_hire_messages.csv", tmp_path / "bikes.csv"))
     results = run_lesson(file, "PRETRAINED = True")
     about = json.loads((results / "bikes-about.json").read_text(encoding="utf-8"))
-    assert about["model"] == "pretrained" and about["test"]["macro F1"] > 0.8
+    assert about["encoder"] == pretrained.ENGLISH and about["test"]["macro F1"] > 0.8
     assert pretrained.ENGLISH in (results / "bikes-model-card.txt").read_text(encoding="utf-8")
 
     (new := tmp_path / "new.csv").write_text("message\nThe saddle is ripped\nI want a refund\n")
-    command = [sys.executable, "-m", "publius", "predict", results / "bikes-model.joblib", new]
+    command = [sys.executable, "-m", "publius", "predict", results / "bikes-model.npz", new]
     subprocess.run(command, check=True, capture_output=True)
     assert list(pd.read_csv(tmp_path / "new-predictions.csv")["predicted"]) == ["repair", "billing"]

@@ -1,6 +1,7 @@
 """Lesson 21 goes from a learner's file to exported predictions when only its settings are changed."""
 
 import json
+import random
 import subprocess
 import sys
 from itertools import product
@@ -20,9 +21,8 @@ pytestmark = pytest.mark.slow
 
 
 @pytest.fixture
-def run_lesson(tmp_path, monkeypatch):
+def run_lesson(tmp_path):
     """Run the lesson on a file with this name and content, and return the folder of results."""
-    monkeypatch.setenv("LOKY_MAX_CPU_COUNT", "1")  # on a tiny file, workers cost more than they save
 
     def run(name, content, settings=""):
         (file := tmp_path / name).write_text(content, encoding="utf-8")
@@ -153,6 +153,7 @@ def test_italian_with_the_encoder_finds_new_names_in_a_new_process(run_lesson, t
         frame = frames[(n + n // 54) % 4]
         span = [frame.index("{"), frame.index("{") + len(word), "LOC"]
         records.append({"text": frame.format(word), "label": [span] * (word in cities.split())})
+    random.Random(0).shuffle(records)
     results = run_lesson("città.jsonl", "\n".join(map(json.dumps, records)), "PRETRAINED = True")
     assert pretrained.MULTILINGUAL in (results / "città-model-card.txt").read_text(encoding="utf-8")
 

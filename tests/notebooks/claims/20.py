@@ -1,13 +1,11 @@
-"""Lesson 20: what its prose says of the sample and of the recorded splits, and other right answers."""
+"""Lesson 20: what its prose says of the sample, and other right answers."""
 
 import numpy as np
 
 QUOTED = [
-    ("0.016", "leads['Naive Bayes']['macro F1']"),
-    ("0.017", "bayes_lead.mean()"),
-    ("0.5 0.18", "thresholds[50], threshold"),
-    ("0.59 0.39 0.74", "test_board.loc[best].iloc[1:]"),
-    ("0.51 0.73", "splits['test macro F1'].agg(['min', 'max'])"),
+    ("0.9×1", "9 / 10"),
+    ("0.69 0.25", "study.score.score, study.score.baseline"),
+    ("0.2×2 0.8×2", "1 / MISS_COST, 1 - 1 / MISS_COST"),
 ]
 
 OTHER_ANSWERS = {
@@ -29,37 +27,19 @@ def automate(chances, truth, cut):
 }
 
 
-def claim_the_defaults_are_the_worst_candidates(tuning_f1):
-    bayes, regression = tuning_f1["Naive Bayes"], tuning_f1["logistic regression"]
-    assert bayes.idxmin() == "alpha=1" and regression.idxmin() == "C=1"
-    assert min(np.ptp(bayes), np.ptp(regression)) > abs(bayes.max() - regression.max())
+def claim_repair_is_the_weak_class(matrix):
+    assert matrix.loc["repair", "repair"] == 17 and matrix.loc["repair"].sum() == 31
+    assert (np.diag(matrix) / matrix.sum(axis="columns")).idxmin() == "repair"
 
 
-def claim_the_model_beats_chance_and_the_baseline_but_not_its_rival(leads):
-    assert min(leads["chance level"]["from"], leads["baseline"]["from"]) > 0.2
-    assert leads["Naive Bayes"]["from"] < 0 < leads["Naive Bayes"]["to"]
+def claim_the_probabilities_are_close_in_every_band(calibration):
+    assert len(calibration) == 3 and calibration["answers"].min() > 30
+    assert (calibration["probability"] - calibration["share_right"]).abs().max() < 0.05
 
 
-def claim_the_live_run_is_the_first_recorded_one(splits, board, test_board, flags):
-    first = splits.iloc[0]
-    assert np.allclose(board["macro F1"].iloc[1:], first[["Naive Bayes", "logistic regression"]], atol=1e-4)
-    assert np.isclose(test_board["macro F1"].iloc[1], first["test macro F1"], atol=1e-4)
-    assert list(flags["cost"]) == list(first[["test cost at 0.5", "test cost as tuned"]]) == [20, 23]
+def claim_the_threshold_lies_in_the_valley(costs):
+    assert 0 < min(costs) <= costs[17] < 1.2 * min(costs) and costs[50] == 86
 
 
-def claim_naive_bayes_wins_fourteen_splits_but_not_ours(bayes_lead):
-    assert len(bayes_lead) == 20 and (bayes_lead > 0).sum() == 14 and bayes_lead[0] < 0
-
-
-def claim_the_tuned_threshold_usually_saves_a_quarter(splits):
-    tuned, untuned = splits["test cost as tuned"], splits["test cost at 0.5"]
-    assert (tuned < untuned).sum() == 16 and 0.7 < tuned.mean() / untuned.mean() < 0.8
-
-
-def claim_repair_is_the_weak_class(matrix, by_class):
-    assert matrix.loc["repair", "repair"] == 8 and matrix.loc["repair"].sum() == 25
-    assert by_class["F1"].idxmin() == by_class["rows"].idxmin() == "repair"
-
-
-def claim_the_threshold_lowers_the_cost_on_the_folds(costs):
-    assert (costs[50], costs.min()) == (120, 52)
+def claim_texts_of_no_class_get_a_high_probability(predictions):
+    assert predictions.loc[predictions["text"].str.contains("hiring|scarf"), "probability"].min() > 0.75
