@@ -6,6 +6,7 @@ Usage: python -m benchmarks.lessons [LESSON_NUMBER or LAB ...]    (all of them i
 import argparse
 import statistics
 import time
+from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor, wait
 from contextlib import suppress
 from datetime import datetime
@@ -48,10 +49,16 @@ def run_lesson(number: int, file: Path | None = None) -> Run:
 
 def run_notebook(notebook: NotebookNode) -> Run:
     client = NotebookClient(notebook, kernel_name="python3")
+    with TemporaryDirectory() as folder:  # some lessons save files
+        return watched(lambda: client.execute(cwd=folder))
+
+
+def watched(run: Callable[[], object]) -> Run:
+    """The cost of the processes that `run` starts."""
     cpu_seconds: dict[int, float] = {}
     began, peak = time.perf_counter(), 0
-    with TemporaryDirectory() as folder, ThreadPoolExecutor() as pool:  # some lessons save files
-        running = pool.submit(client.execute, cwd=folder)
+    with ThreadPoolExecutor() as pool:
+        running = pool.submit(run)
         while wait([running], timeout=0.2).not_done:
             resident = 0
             for process in psutil.Process().children(recursive=True):  # the kernel and its workers
