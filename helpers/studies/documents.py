@@ -61,7 +61,10 @@ class DocumentStudy:
         rows = f"{len(truth):,} rows" + (
             f" of {len(parts[0]):,} groups" if 2 * len(parts[0]) < len(truth) else ""
         )
-        found = f1_with_interval(np.stack(parts, axis=1), len(truth))
+        # Folds share their training rows, so their scores are not independent (Nadeau and Bengio, 2003).
+        trained_on = len(_labelled(self.own)) * (N_FOLDS - 1) / N_FOLDS
+        overlap = 0 if "split" in self.tested else len(truth) / trained_on
+        found = f1_with_interval(np.stack(parts, axis=1), len(truth), more_variance=overlap)
         return Tested("macro F1", *found, rows, float(chance), "Guessing", too_few)
 
     @property

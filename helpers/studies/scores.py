@@ -46,10 +46,13 @@ class Tested:
         return "\n".join(self.sentences())
 
 
-def f1_with_interval(counts: np.ndarray, n_items: int) -> tuple[float, float, float]:
+def f1_with_interval(
+    counts: np.ndarray, n_items: int, more_variance: float = 0
+) -> tuple[float, float, float]:
     """The mean F1 of the classes, and its 95% interval. Units are what is independent, such as documents.
 
     `counts` has shape (units, 3, classes): the right answers, the true labels and the predictions.
+    `more_variance` is for luck that drawing these units again cannot show, as a multiple of the luck it can.
     """
     n_units, flat = len(counts), counts.reshape(len(counts), -1).astype(float)
     score = f1_of_counts(*counts.sum(axis=0))
@@ -57,7 +60,7 @@ def f1_with_interval(counts: np.ndarray, n_items: int) -> tuple[float, float, fl
     drawn = [f1_of_counts(*totals.reshape(3, -1)) for totals in times @ flat]
     # With few units, the bootstrap's own percentiles are too close together. Student's t allows for that.
     freedom = max(n_units - 1, 1)
-    margin = stats.t.ppf(0.975, freedom) * np.std(drawn) * np.sqrt(n_units / freedom)
+    margin = stats.t.ppf(0.975, freedom) * np.std(drawn) * np.sqrt((1 + more_variance) * n_units / freedom)
     # A bootstrap of no mistakes has no spread, so the interval is never narrower than that of a plain share.
     share = stats.binomtest(round(score * n_items), n_items).proportion_ci(method="wilson")
     low, high = min(score - margin, share.low), max(score + margin, share.high)

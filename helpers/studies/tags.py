@@ -23,8 +23,8 @@ from helpers.tagger import Tagger, save_tagger, train_tagger
 from helpers.tagger.places import tags_over
 from helpers.text import normalize
 
-N_BLOCKS = 10  # of neighbouring test sentences, which share their names and so their luck
-FEWEST_TO_TELL = 40  # spans
+N_BLOCKS = 5  # of neighbouring test sentences, which share their names and so their luck
+FEWEST_SPANS, FEWEST_SENTENCES = 40, 10  # to tell how good a tagger is
 Tags = list[list[str]]
 
 
@@ -78,19 +78,21 @@ class TagStudy:
     def score(self) -> Tested:
         test = self.parts.test
         units = pd.factorize(pd.Series([each.document for each in test]), use_na_sentinel=False)[0]
-        units = units if units.max() + 1 >= N_BLOCKS else np.arange(len(test)) * N_BLOCKS // len(test)
+        units = units if units.max() + 1 >= N_BLOCKS else np.arange(len(test))
+        blocks = units * N_BLOCKS // (units.max() + 1)
         each = (self.scored([sentence], [tags]) for sentence, tags in zip(test, self.guesses, strict=True))
         counts = (
-            pd.DataFrame([(one.tp, one.tp + one.fn, one.tp + one.fp) for one in each]).groupby(units).sum()
+            pd.DataFrame([(one.tp, one.tp + one.fn, one.tp + one.fp) for one in each]).groupby(blocks).sum()
         )
         n_spans = int(counts[1].sum())
         return Tested(
             "strict F1" if self.tagger.scheme else "accuracy",
-            *f1_with_interval(counts.to_numpy()[..., None], n_spans),
+            # Text drifts, so the next stretch of it has as much luck of its own as this one had.
+            *f1_with_interval(counts.to_numpy()[..., None], n_spans, more_variance=1),
             f"{len(test):,} sentences",
             self.scored(test, self.look_up(test)).f1,
             "Looking words up",
-            too_few=n_spans < FEWEST_TO_TELL or len(test) < N_BLOCKS,
+            too_few=n_spans < FEWEST_SPANS or len(test) < FEWEST_SENTENCES,
         )
 
     @property
