@@ -86,7 +86,7 @@ def test_loading_runs_no_code(tmp_path):
     (tmp_path / "pickle").write_bytes(pickle.dumps(Trap()))
     np.savez(tmp_path / "archive.npz", description=np.array([Trap()]))
     for name in ("pickle", "archive.npz"):
-        with pytest.raises(ValueError, match="is a pickle|is no model that this course saved"):
+        with pytest.raises(ValueError, match=r"is a pickle|is no model that this course saved"):
             load_tagger(tmp_path / name)
     assert not (tmp_path / "ran").exists()
 
