@@ -54,7 +54,7 @@ def command(*arguments: str | Path) -> str:
 
 def commands_and_lesson(file: Path, lesson: int) -> list[str]:
     model = file.with_suffix(".npz")
-    found = [command("train", file, "-o", model), command("predict", model, file)]
+    found = [command("train", file, "-o", model, "--replace"), command("predict", model, file)]
     return [*found, ", ".join(run_lesson(lesson, file).usage()[1:])]
 
 
@@ -78,9 +78,11 @@ def print_tags(folder: Path, count: int) -> None:
 def main(kind: str) -> None:
     print_row("File", *HEADINGS)
     print_row(*["---"] * 6)
-    for shape in {"documents": DOCUMENTS, "tags": [(count,) for count in SENTENCES]}[kind]:
-        with TemporaryDirectory() as folder:
-            (print_documents if kind == "documents" else print_tags)(Path(folder), *shape)
+    with TemporaryDirectory() as folder:
+        for shape in DOCUMENTS if kind == "documents" else []:
+            print_documents(Path(folder), *shape)
+        for count in SENTENCES if kind == "tags" else []:
+            print_tags(Path(folder), count)
 
 
 if __name__ == "__main__":

@@ -166,6 +166,8 @@ def test_stored_figures_are_described_and_a_file_is_uploaded_by_keyboard(browser
     file = tmp_path / "recensioni.csv"
     file.write_bytes(b"text;label\r\nNon \xe8 male;buono\r\n")
     with closing(LessonPage(browser, server, 20)) as lesson:
+        # Playwright starts to catch file dialogues a moment after it is asked, too late for a key press.
+        lesson.page.on("filechooser", lambda _: None)
         assert_figures_are_described(lesson)
         upload = lesson.wake("Upload(")
         expect(upload.get_by_role("status")).to_contain_text("No upload is chosen.")

@@ -10,10 +10,11 @@ import pytest
 from helpers.files import read_table, write_documents
 from helpers.files.atomic import write_whole
 from helpers.paths import DATA
-from helpers.sentence import Sentence
+from helpers.sentence import Sentence, Splits
 from helpers.studies import checked_documents, split_tagged, study_documents
 from helpers.studies.results import save_together
 from helpers.studies.scores import f1_with_interval
+from helpers.studies.tags import TagStudy
 
 SUMMARY = SimpleNamespace(file="a.conll")
 
@@ -107,6 +108,24 @@ def test_the_interval_covers_as_often_as_it_says(n_units, share):
         _, low, high = f1_with_interval(counts, 20 * n_units)
         covered.append(low <= share <= high)
     assert np.mean(covered) >= 0.9
+
+
+def test_a_taggers_interval_holds_the_next_stretch_of_a_text_whose_stories_differ():
+    rng = np.random.default_rng(0)
+
+    def stretch():
+        ease = rng.beta(3, 3, 5).repeat(20)
+        return [Sentence(["easy" if rng.random() < each else "hard"], ["A"]) for each in ease]
+
+    def predict(sentences, constrained):
+        return [["A" if each.tokens == ["easy"] else "B"] for each in sentences]
+
+    tagger = SimpleNamespace(scheme=None, cutter=SimpleNamespace(from_text=False), predict=predict)
+    held = []
+    for _ in range(150):
+        study, later = TagStudy("a.conll", Splits(stretch(), [], stretch()), tagger), stretch()
+        held.append(study.score.low <= study.scored(later, study.tag(later)).f1 <= study.score.high)
+    assert 0.92 < np.mean(held) < 1
 
 
 def test_numbers_and_lists_as_labels_come_back_as_they_were(tmp_path):
