@@ -110,7 +110,7 @@ def test_it_has_every_part_of_a_lesson(notebook, number):
     if number == 0:
         parts, fewest_exercises = ["## Quiz"], 1
     else:
-        parts = ["### Intuition", "### The maths", "### Exercise 3", "## Questions to think about"]
+        parts = ["### Intuition", "### The maths", "### Exercise 1", "## Questions to think about"]
         parts, fewest_exercises = [*parts, "## Quiz", "## Recap", "## Sources"], 3
     assert [part for part in parts if f"\n{part}" not in prose(notebook)] == []
     assert solutions(notebook).keys() == Lesson(number).exercises.keys()
