@@ -26,16 +26,16 @@ def save_model(path: FilePath, description: dict[str, Any], arrays: Mapping[str,
 def kind_of_model(path: FilePath) -> str:
     """classifier or tagger."""
     with _opened(path) as (description, _):
-        return description.get("kind", "tagger")
+        return description["kind"]
 
 
 @contextmanager
 def open_model(path: FilePath, kind: str, newest: int) -> Iterator[tuple[dict[str, Any], Mapping[str, Any]]]:
     """The description and the arrays. Any error inside the block is taken for damage to the file."""
-    with _opened(path) as (description, arrays):
-        found, version = description.get("kind", "tagger"), description["format_version"]
+    with _opened(path) as (description, archive):
+        found, version = description["kind"], description["format_version"]
         if found == kind and version <= newest:
-            yield description, arrays
+            yield description, {name: archive[name] for name in archive if name != "description"}
             return
     if found != kind:
         raise ValueError(f"{path} holds a {found}, and not a {kind}.")
@@ -47,6 +47,7 @@ def open_model(path: FilePath, kind: str, newest: int) -> Iterator[tuple[dict[st
 
 @contextmanager
 def _opened(path: FilePath) -> Iterator[tuple[dict[str, Any], Mapping[str, Any]]]:
+    """The archive unpacks an array only when it is asked for."""
     with (path := existing(path)).open("rb") as file:
         if file.peek(1)[:1] == b"\x80":  # as every pickle begins
             raise ValueError(
@@ -55,8 +56,7 @@ def _opened(path: FilePath) -> Iterator[tuple[dict[str, Any], Mapping[str, Any]]
             )
         try:
             archive = np.load(file, allow_pickle=False)
-            description = json.loads(archive["description"].tobytes())
-            yield description, {name: archive[name] for name in archive if name != "description"}
+            yield {"kind": "tagger"} | json.loads(archive["description"].tobytes()), archive
         except Exception as error:  # damage surfaces as almost any error of zipfile, zlib, NumPy or torch
             raise ValueError(
                 f"{path} is damaged, or is no model that this course saved. Copy it again, or save it anew."

@@ -108,9 +108,10 @@ class DocumentStudy:
     def save(self, folder: FilePath = "results") -> dict[str, Path]:
         """The model, the user's table with its answers, and the reports. Each run gets names of its own."""
         own, model, ending = self.own, self.classifier, usual_ending(self.own.summary.format, "", ".csv")
+        mistakes = self.mistakes
         sheets = {
             "predictions": beside(own.rows, model.answers(own.documents["text"])),
-            "mistakes": beside(own.rows.loc[self.mistakes.index], self.mistakes.iloc[:, 2:]),
+            "mistakes": beside(own.rows.loc[mistakes.index], mistakes.iloc[:, 2:]),
             "conflicts": own.rows.loc[self.conflicts.index],
         }
         about: dict[str, Any] = {"file": own.summary.file, "encoder": model.encoder, "classes": model.classes}
