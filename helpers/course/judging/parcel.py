@@ -12,11 +12,11 @@ import site
 import sys
 import textwrap
 from collections.abc import Callable, Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import ExitStack
 from dataclasses import dataclass, field
 from pathlib import Path
-from types import CodeType, FunctionType
-from typing import Any, NamedTuple
+from types import CodeType, FunctionType, ModuleType
+from typing import Any, NamedTuple, TypeGuard
 
 import cloudpickle
 
@@ -70,9 +70,9 @@ def pack(answer: Any) -> Parcel:
 def copied(answer: Any) -> tuple[bytes, list[FunctionType]]:
     """A parcel's data, and the functions that are in it, a decorator's wrapper among them."""
     stream = io.BytesIO()
-    packer = _Packer(stream)
+    packer = _AnswerPacker(stream)
     try:
-        with _own_modules_by_value():
+        with packer.registrations:
             packer.dump((answer, packer.functions))  # the list has filled by the time that it is reached
     except (Exception, SystemExit) as problem:
         raise CannotCopyError(str(problem)) from problem
@@ -132,6 +132,21 @@ class _Packer(cloudpickle.Pickler):
         return reduced
 
 
+class _AnswerPacker(_Packer):
+    """A learner's own file may have changed since it was imported, so its code travels too."""
+
+    def __init__(self, stream: io.BytesIO) -> None:
+        super().__init__(stream)
+        self.registrations = ExitStack()  # cloudpickle's list of such modules is global, so each is undone
+
+    def reducer_override(self, thing: Any) -> Any:
+        module = sys.modules.get(thing.__module__) if isinstance(thing, FunctionType | type) else thing
+        if _is_own(module) and module.__name__ not in cloudpickle.list_registry_pickle_by_value():
+            cloudpickle.register_pickle_by_value(module)
+            self.registrations.callback(cloudpickle.unregister_pickle_by_value, module)
+        return super().reducer_override(thing)
+
+
 def _code(bare: bytes, constants: tuple[Any, ...]) -> CodeType:
     return marshal.loads(bare).replace(co_consts=constants)
 
@@ -155,28 +170,10 @@ def names_in(code: CodeType) -> Iterator[str]:
         yield from (step.argval for step in steps if step.opname in ("LOAD_GLOBAL", "LOAD_NAME"))
 
 
-@contextmanager
-def _own_modules_by_value() -> Iterator[None]:
-    """A learner's own file may have changed since it was imported, so its code travels too."""
-    registered = cloudpickle.list_registry_pickle_by_value()
-    own = [
-        module
-        for name, module in list(sys.modules.items())
-        if type(module) is type(sys)
-        and module.__name__ == name
-        and name not in registered
-        and _is_own_file(vars(module).get("__file__"))
-    ]
-    for module in own:
-        cloudpickle.register_pickle_by_value(module)
-    try:
-        yield
-    finally:
-        for module in own:
-            cloudpickle.unregister_pickle_by_value(module)
-
-
-def _is_own_file(file: object) -> bool:
+def _is_own(module: object) -> TypeGuard[ModuleType]:
+    if type(module) is not ModuleType or sys.modules.get(module.__name__) is not module:
+        return False
+    file = vars(module).get("__file__")
     return (
         isinstance(file, str)
         and file.endswith(".py")

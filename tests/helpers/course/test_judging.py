@@ -9,6 +9,7 @@ import time
 from _thread import interrupt_main
 from dataclasses import replace
 
+import cloudpickle
 import numpy as np
 import pandas as pd
 import psutil
@@ -212,6 +213,34 @@ def test_a_learners_own_file_is_judged_as_it_is_now(tmp_path, monkeypatch):
         (tmp_path / "mine.py").write_text(f"def times(x): return {factor} * x")
         assert judged(defined("return mine.times(numbers)", above="import mine")).status == status
         del sys.modules["mine"]
+
+
+@pytest.mark.parametrize(
+    ("above", "body"),
+    [
+        ("import mine", "return mine.times(numbers)"),
+        ("from mine import times", "return times(numbers)"),
+        ("from mine import Twice", "return Twice().of(numbers)"),
+        ("import mine\nkept = mine.Twice()", "return kept.of(numbers)"),
+    ],
+)
+def test_code_from_a_learners_own_files_is_judged_as_it_was_imported(above, body, tmp_path, monkeypatch):
+    monkeypatch.syspath_prepend(tmp_path)
+    monkeypatch.setattr(sys, "dont_write_bytecode", True)
+    files = {
+        "mine": "from deeper import times\nclass Twice:\n    def of(self, x): return times(x)",
+        "deeper": "def times(x): return 2 * x",
+    }
+    for name, code in files.items():
+        (tmp_path / f"{name}.py").write_text(code)
+    answer = defined(body, above)
+    for name in files:
+        (tmp_path / f"{name}.py").write_text("raise SystemExit")
+    verdict = judged(answer)
+    for name in files:
+        del sys.modules[name]
+    assert verdict.status == "right", verdict.message
+    assert not cloudpickle.list_registry_pickle_by_value()
 
 
 def test_what_cannot_be_copied_is_named():
