@@ -21,6 +21,7 @@ def _grammar() -> dict[str, Any]:
     return tomllib.loads((DATA / "orders.toml").read_text(encoding="utf-8"))
 
 
+@cache
 def _inflect(word: str, form: str) -> str:
     spellings = _grammar()["forms"][form]["spellings"]
     return next(spelling.format(word) for end, spelling in spellings if re.search(f"(?:{end})$", word))

@@ -74,14 +74,15 @@ class _Worker:
             request = request._replace(parcel=(parcel.data, dict(parcel.stand_ins)))
         reply = self._reader.submit(self._exchange, pickled(request))
         wait([reply], timeout=_POLL_SECONDS)  # most calls are over before they need watching
-        began, cpu_before = time.monotonic(), 0 if reply.done() else self._cpu_seconds()
+        began, cpu_before = time.monotonic(), 0 if reply.done() else _cpu_seconds(self._family())
         give_up = began + request.seconds + LOADING_SECONDS
         while wait([reply], timeout=_POLL_SECONDS).not_done:
             if not self.alive:  # a process that it forked may be holding the pipe open
                 return self._ended(self._last_words(parcel))
-            if (used := self._cpu_seconds() - cpu_before) >= 0:
+            family = self._family()
+            if (used := _cpu_seconds(family) - cpu_before) >= 0:
                 self.share_of_core = used / (time.monotonic() - began)
-            if self._memory() > MOST_BYTES:
+            if _memory(family) > MOST_BYTES:
                 return self._ended(Outcome("too large"))
             if time.monotonic() > give_up:
                 return self._ended(Outcome("too slow"))
@@ -124,16 +125,6 @@ class _Worker:
             return family
         return []
 
-    def _cpu_seconds(self) -> float:
-        with suppress(psutil.Error):
-            return sum(sum(process.cpu_times()[:2]) for process in self._family())
-        return -1
-
-    def _memory(self) -> int:
-        with suppress(psutil.Error):
-            return sum(process.memory_info().rss for process in self._family())
-        return 0
-
     def _last_words(self, parcel: Parcel) -> Outcome:
         """What faulthandler wrote as the process ended. It spells file names in ASCII."""
         self._log.seek(0)
@@ -141,6 +132,18 @@ class _Worker:
         files = {file.encode("ascii", "backslashreplace").decode(): file for file in parcel.sources}
         stack = [(files.get(file, file), int(line), name.strip()) for file, line, name in _FRAME.findall(log)]
         return Outcome("too slow" if "Timeout (" in log else "crashed", stack=stack[::-1])
+
+
+def _cpu_seconds(family: list[psutil.Process]) -> float:
+    with suppress(psutil.Error):
+        return sum(sum(process.cpu_times()[:2]) for process in family)
+    return -1
+
+
+def _memory(family: list[psutil.Process]) -> int:
+    with suppress(psutil.Error):
+        return sum(process.memory_info().rss for process in family)
+    return 0
 
 
 _workers: dict[int, _Worker] = {}  # by process ID, so that a forked process starts its own

@@ -34,6 +34,8 @@ def plain(value: Any) -> Any:
     """Arrays, tensors, tables, tuples, sets and generators as lists, and mappings as dicts."""
     if value is None or value is ... or type(value) in (bool, int, float, str, Opaque):
         return value
+    if type(value) in (list, tuple) and len(value) <= MOST_ITEMS:  # the usual case, which needs no search
+        return [plain(item) for item in value]
     if isinstance(value, type) or callable(value):
         return Opaque(type(value).__name__)
     if hasattr(value, "toarray"):  # a sparse matrix
