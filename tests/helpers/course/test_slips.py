@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 from scipy.special import log_softmax
 
+from helpers.course.judging.slips import search
 from helpers.course.judging.tasks import Case, Task, judge_copy
 from helpers.course.labs import Lab
 from scripts.lab_solutions import answer, run, solution_code
@@ -70,7 +71,8 @@ def test_an_error_shows_the_shapes_on_its_line():
     assert "shapes of its arrays do not fit" in message and "totals has shape (2, 1)" in message
 
 
-def test_a_change_that_makes_a_loop_endless_does_not_end_the_search():
+def test_a_change_that_makes_a_loop_endless_does_not_end_the_search(monkeypatch):
+    monkeypatch.setattr(search, "SEARCH_SECONDS", 120)  # the endless changes take most of the usual time
     loop = (
         "row = 0\n    while row != len(scores):\n        total -= kept[row % len(y)].sum()\n        row += 1"
     )
