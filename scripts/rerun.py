@@ -7,6 +7,7 @@ import argparse
 import sys
 import time
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 import nbformat
 from nbclient import NotebookClient
@@ -32,7 +33,8 @@ def refresh(path: Path, glossary: dict[str, Term], run: bool) -> None:
             cell.source = with_numbers(with_hover_text(cell.source, glossary), numbers)
     if run:
         client = NotebookClient(notebook, kernel_name="python3", record_timing=False, coalesce_streams=True)
-        client.execute(cwd=path.parent)
+        with TemporaryDirectory() as folder:  # a lesson numbers its results, and resumes from what it finds
+            client.execute(cwd=folder)
     notebook.metadata = nbformat.from_dict(_METADATA)
     for cell in notebook.cells:
         cell.metadata = {"tags": cell.metadata.tags} if cell.metadata.get("tags") else {}
