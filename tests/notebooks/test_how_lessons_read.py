@@ -11,6 +11,7 @@ from publius.notebook_files import CHECK_CALL
 from publius.predictions import PREDICTION, predicted_cells
 
 BREAK = "*This is a good place for a break.*"
+LONGEST_CELL = 30  # lines
 CHECK_YOUR_PREDICTION = "<details><summary>Check your prediction</summary>"
 DERIVATION = re.compile(r"\*\*Derive it\.\*\*.*?<details><summary>Worked answer</summary>", re.DOTALL)
 # Readers would look these up in vain, or find another meaning.
@@ -51,6 +52,12 @@ def test_the_first_exercise_comes_in_the_first_third(path):
 def test_every_sitting_has_an_exercise(path):
     sittings = main_line(path).split(BREAK)
     assert [number for number, text in enumerate(sittings, 1) if not CHECK_CALL.search(text)] == []
+
+
+@on(LESSONS)
+def test_a_code_cell_fits_on_a_screen(path):
+    codes = [cell.source.splitlines() for cell in read(path).cells if cell.cell_type == "code"]
+    assert [lines[0] for lines in codes if len(lines) > LONGEST_CELL] == []
 
 
 @on(LESSONS)

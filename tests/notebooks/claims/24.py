@@ -62,7 +62,7 @@ def claim_the_encoder_adds_ten_points_mostly_on_new_words(whole_scores, worst, h
         assert 0 < worst[name, 300] - 5 < f1 < highest[name, 300] + 5
 
 
-def claim_it_gains_about_80_names_and_loses_about_30(who_finds):
+def claim_it_gains_about_80_names_and_loses_about_25(who_finds):
     assert 65 < who_finds["only pretrained"] < 95 and 15 < who_finds["only from scratch"] < 40
     assert 0.15 < who_finds["neither"] / sum(who_finds.values()) < 0.21
 
