@@ -1,4 +1,4 @@
-"""Kept notebooks repeat an experiment over seeds, draws and folds. Fewer repeats run the same lines.
+"""Kept notebooks repeat an experiment over seeds, draws, folds and epochs. Fewer repeats run the same lines.
 
 Only what is merely shown may be cut. test_kept_notebooks.py checks that no assert or check reads it.
 """
@@ -28,6 +28,8 @@ FEWER = {
         "(seed) for seed in range(10)]": "(seed) for seed in range(2)]"
     },
     ("second_edition", "13_hmm_memm_crf"): {"rate, epochs=3, seed=0": "rate, epochs=1, seed=0"},
+    ("second_edition", "23_pretrained_classifiers"): {"900 // len(texts), 2, 20": "300 // len(texts), 1, 20"},
+    ("second_edition", "24_pretrained_taggers"): {"n_words, 4, 30": "n_words, 2, 2"},
     ("second_edition", "logistic"): {"seed in range(3)": "seed in range(1)"},
     ("second_edition", "evaluation"): {
         "(np.arange(len(essay)), 10)": "(np.arange(len(essay)), 2)",
