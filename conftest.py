@@ -19,6 +19,7 @@ from helpers.pretrained.vector_cache import FOLDER_VARIABLE
 from publius.lesson_needs import optional_corpora, required_corpora, required_models
 
 RULES = Path(__file__).parent / "tests" / "notebooks"
+STARTUP = RULES.parent / "support" / "every_process"
 # The rules that nbval cannot apply. Each test's first parameter is a notebook's name, unless it has none.
 RULE_FILES = [
     RULES / "test_every_lesson.py",
@@ -88,9 +89,11 @@ def stop_without(absent, command):
 
 
 def pytest_configure(config):
-    """Vectors start from a cold cache, and leave the user's own alone. The workers share it."""
+    """The workers inherit these settings, and so does whatever they start."""
     if hasattr(config, "workerinput"):
         return
+    os.environ["PYTHONPATH"] = os.pathsep.join(filter(None, [str(STARTUP), os.environ.get("PYTHONPATH")]))
+    # Vectors start from a cold cache, and leave the user's own alone.
     folder = TemporaryDirectory()
     config.add_cleanup(folder.cleanup)
     os.environ[FOLDER_VARIABLE] = folder.name

@@ -112,7 +112,7 @@ def test_the_learners_copy_gives_nothing_away(path):
 @pytest.mark.slow
 def test_the_learners_copy_passes_run_all_untouched(path, tmp_path):
     copy = learners_copy(path)
-    NotebookClient(copy, kernel_name="python3").execute(cwd=tmp_path)
+    NotebookClient(copy, kernel_name="python3", shutdown_kernel="immediate").execute(cwd=tmp_path)
     for cell in (cell for cell in copy.cells if cell.cell_type == "code"):
         assert all(output.get("name") != "stderr" for output in cell.outputs)
         if role(cell) == "check":

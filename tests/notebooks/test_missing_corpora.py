@@ -44,7 +44,7 @@ def test_a_lesson_without_its_download(code, advice, ci, options, status, summar
     nbformat.write(nbformat.v4.new_notebook(cells=[cell]), tmp_path / "05_news.ipynb")
     command = [sys.executable, "-c", NO_CORPORA, "-ra", *options, "05_news.ipynb"]
     settings = os.environ | {"CI": ci, "HF_HUB_CACHE": str(tmp_path), "COLUMNS": "200"}
-    settings["PYTHONPATH"] = str(ROOT / "tests" / "support")
+    settings["PYTHONPATH"] += f"{os.pathsep}{ROOT / 'tests' / 'support'}"
     run = subprocess.run(command, cwd=tmp_path, env=settings, capture_output=True, text=True)
     assert run.returncode == status and summary in run.stdout, run.stdout
     assert options or advice in run.stdout

@@ -31,7 +31,7 @@ def run_lesson(file, settings=""):
     (cell,) = [cell for cell in notebook.cells if cell.source.startswith('PATH = r""')]
     cell.source = cell.source.replace('r""', repr(file.name), 1) + f"\n{settings}"
     before = file.read_bytes()
-    NotebookClient(notebook, kernel_name="python3").execute(cwd=file.parent)
+    NotebookClient(notebook, kernel_name="python3", shutdown_kernel="immediate").execute(cwd=file.parent)
     outputs = [output for cell in notebook.cells for output in cell.get("outputs", [])]
     assert [output.text for output in outputs if output.get("name") == "stderr"] == []
     assert file.parent.name not in str(outputs)

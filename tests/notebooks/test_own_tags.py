@@ -29,7 +29,7 @@ def run_lesson(tmp_path):
         notebook = read(NOTEBOOKS / "21_your_own_tags.ipynb")
         (cell,) = [cell for cell in notebook.cells if cell.source.startswith('PATH = r""')]
         cell.source = cell.source.replace('r""', repr(str(file)), 1) + f"\n{settings}"
-        NotebookClient(notebook, kernel_name="python3").execute(cwd=tmp_path)
+        NotebookClient(notebook, kernel_name="python3", shutdown_kernel="immediate").execute(cwd=tmp_path)
 
         for output in (output for cell in notebook.cells for output in cell.get("outputs", [])):
             assert output.get("name") != "stderr" and tmp_path.name not in str(output)

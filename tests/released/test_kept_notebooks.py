@@ -133,7 +133,9 @@ def test_it_runs_and_its_answers_are_still_right(edition, name, folders, tmp_pat
         if is_sliced or GONE_WITH_ITS_DATA in cell.source:
             cell.source = re.sub(r"(?m)^assert .*", "", cell.source)
     one_core = os.environ | {"LOKY_MAX_CPU_COUNT": "1"}  # the other is busy with other tests
-    NotebookClient(notebook, kernel_name="python3").execute(cwd=tmp_path, env=one_core)
+    NotebookClient(notebook, kernel_name="python3", shutdown_kernel="immediate").execute(
+        cwd=tmp_path, env=one_core
+    )
     checks = [cell for cell in notebook.cells if re.search(r"(?m)^(lesson|lab)\.check\(", cell.source)]
     verdicts = [cell.outputs[-1].data["text/plain"] for cell in checks]
     assert verdicts and [verdict for verdict in verdicts if not verdict.startswith("✓")] == []
