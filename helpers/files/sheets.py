@@ -24,7 +24,7 @@ class CellText(str):
 def _cell_text(cell: Any) -> str:
     if isinstance(cell.value, str):  # Excel spells a control character as _x000D_
         return re.sub(r"_x(00[01][0-9A-F]|005F)_", lambda code: chr(int(code[1], 16)), cell.value)
-    if type(cell.value) is int and set(cell.number_format) == {"0"}:
+    if type(cell.value) is int and re.fullmatch("00+", cell.number_format):  # an ID, such as 007
         return str(cell.value).zfill(len(cell.number_format))
     if cell.value is None:
         return ""

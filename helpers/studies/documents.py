@@ -168,7 +168,8 @@ def study_documents(
     """`own` is what `read_table` gives. `wanted` is a class to flag, at the costs of an alarm and a miss."""
     rows = _labelled(checked_documents(own))
     classes = classes_of(rows["label"].tolist())
-    if (flag := {str(name): name for name in classes}.get(str(wanted))) is None and wanted is not None:
+    flag = None if wanted is None else {str(name): name for name in classes}.get(str(wanted))
+    if flag is None and wanted is not None:
         raise AdviceError("{} is no class. The classes are {}.", Argument("wanted", wanted), classes)
     if min(costs) <= 0:
         raise ValueError("The costs of a false alarm and of a miss must both be above 0.")

@@ -21,24 +21,14 @@ class Tested:
     baseline_name: str
     too_few: bool
 
-    @property
-    def verdict(self) -> str:
-        if self.too_few:
-            return "too few to tell"
-        return (
-            "ahead"
-            if self.low > self.baseline
-            else "behind"
-            if self.high < self.baseline
-            else "too close to call"
-        )
-
     def sentences(self) -> list[str]:
         result = f"Its {self.measure} is {self.score:.2f} on {self.tested_on} that it had not seen"
         baseline = f"{self.baseline_name} scores {self.baseline:.2f}"
         if self.too_few:
             return [f"{result}, which is too few to tell how good it is. Label more.", f"{baseline}."]
-        standing = {"ahead": "is ahead of it", "behind": "is behind it"}.get(self.verdict, "may be no better")
+        standing = "may be no better"
+        if not self.low <= self.baseline <= self.high:
+            standing = "is ahead of it" if self.low > self.baseline else "is behind it"
         interval = f"95% interval {self.low:.2f} to {self.high:.2f}"
         return [f"{result} ({interval}).", f"{baseline}, so the model {standing}."]
 

@@ -6,17 +6,19 @@ from types import SimpleNamespace
 import numpy as np
 import pandas as pd
 import pytest
+from openpyxl import Workbook, load_workbook
 
 from helpers.files import read_table, write_documents
 from helpers.files.atomic import write_whole
 from helpers.paths import DATA
 from helpers.sentence import Sentence, Splits
-from helpers.studies import checked_documents, split_tagged, study_documents
+from helpers.studies import checked_documents, scores, split_tagged, study_documents
 from helpers.studies.results import save_together
 from helpers.studies.scores import f1_with_interval
 from helpers.studies.tags import TagStudy
 
 SUMMARY = SimpleNamespace(file="a.conll")
+FAULTS = {"all is well": "None", "it squeaks": "Brakes"}
 
 
 def table(tmp_path, rows, name="a.csv", **options):
@@ -87,10 +89,33 @@ def test_a_writers_habits_earn_nothing_once_the_group_is_named(tmp_path):
         for n in rng.permutation(400)
     ]
     loose, grouped = (study_documents(table(tmp_path, rows, group=group)).score for group in (None, "writer"))
-    assert (loose.verdict, grouped.verdict) == (
-        "ahead",
-        "too close to call",
-    ) and "80 groups" in grouped.tested_on
+    assert "is ahead" in repr(loose) and "may be no better" in repr(grouped)
+    assert "80 groups" in grouped.tested_on
+
+
+@pytest.mark.parametrize(
+    ("baseline", "words"), [(0.5, "is ahead"), (0.6, "may be no better"), (0.9, "is behind")]
+)
+def test_a_model_stands_ahead_or_behind_only_if_its_whole_interval_does(baseline, words):
+    assert words in repr(scores.Tested("F1", 0.7, 0.6, 0.8, "99 rows", baseline, "A guess", too_few=False))
+
+
+def test_a_class_called_none_is_flagged_only_on_request(tmp_path):
+    own = table(tmp_path, [(f"{word} {n}", label) for n in range(9) for word, label in FAULTS.items()])
+    assert study_documents(own).classifier.flag is None
+    assert study_documents(own, wanted="None").classifier.flag == "None"
+
+
+@pytest.mark.parametrize("look", ["General", "0"])
+def test_a_sheets_whole_numbers_stay_numbers_in_either_format(look, tmp_path):
+    book = Workbook()
+    book.active.append(["text", "label"])
+    for n in range(18):
+        book.active.append([f"{list(FAULTS)[n % 2]} {n}", n % 2])
+        book.active.cell(n + 2, 2).number_format = look
+    book.save(path := tmp_path / "a.xlsx")
+    assert study_documents(own := read_table(path)).classifier.classes == [0, 1]
+    assert load_workbook(write_documents(own.rows, tmp_path / "b.xlsx")).active["B3"].value == 1
 
 
 def test_48_rows_are_too_few_to_tell(tmp_path):
