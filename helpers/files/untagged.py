@@ -20,14 +20,17 @@ def read_tokens(file: UserFile) -> list[Sentence] | None:
         return file.tagged().sentences if has_tokens else None
     if is_treebank(file.content, file.name):
         return treebank_file(file.content, file.name, "form").sentences
-    top = [[line.split() for _, line in block if line[:2] != "# "] for block in blocks(file.content[:20_000])]
+    top = [[line.split() for line in lines] for lines in _uncommented(file.content[:20_000])]
     rows, named = [row for block in top for row in block][:-1], file.ending.startswith(COLUMN_ENDINGS)
     if all(len(row) == 1 for row in rows) and (named or 1 < len(top) < len(rows)):
-        words = ([line.strip() for _, line in block] for block in blocks(file.content))
-        return [Sentence(tokens, ["O"] * len(tokens)) for tokens in words]
+        return [Sentence(tokens, ["O"] * len(tokens)) for tokens in _uncommented(file.content) if tokens]
     if named or (rows and 3 * sum(row[-1] == "O" or row[-1][:2] in ("B-", "I-") for row in rows) > len(rows)):
         return file.tagged().sentences
     return None
+
+
+def _uncommented(content: str) -> list[list[str]]:
+    return [[line.strip() for _, line in block if line[:2] != "# "] for block in blocks(content)]
 
 
 def _from_records(file: UserFile) -> list[Sentence] | None:

@@ -21,7 +21,6 @@ from helpers.sentence import Sentence
 from helpers.tagger import Tagger
 from helpers.tagger.places import Found, tags_over
 from helpers.tagger.trained import CHUNK_TOKENS
-from helpers.text import Token
 
 _ENDINGS = [*TABLE_WRITERS, ".conll"]
 LONGEST_REPEATED = 100  # characters of a cell that every span's row repeats
@@ -86,8 +85,11 @@ def _in_parts(sentence: Sentence) -> list[Sentence]:
     if len(sentence.tokens) <= LONGEST_SENTENCE:
         return [sentence]
     cuts = [slice(at, at + LONGEST_SENTENCE) for at in range(0, len(sentence.tokens), LONGEST_SENTENCE)]
-    features = sentence.features
-    return [Sentence(sentence.tokens[cut], sentence.tags[cut], features and features[cut]) for cut in cuts]
+    tokens, tags, features = sentence.tokens, sentence.tags, sentence.features
+    return [
+        Sentence(tokens[cut], tags[cut], features and features[cut], document=sentence.document)
+        for cut in cuts
+    ]
 
 
 def _as_rows(rows: pd.DataFrame, texts: pd.Series, found: pd.Series, cell_size: int | None) -> pd.DataFrame:
@@ -139,8 +141,7 @@ def _as_records(rows: pd.DataFrame, texts: pd.Series, found: pd.Series) -> pd.Da
 def _as_sentences(tagger: Tagger, texts: pd.Series, found: pd.Series) -> Iterable[Sentence]:
     for text, spans in zip(texts, found, strict=True):
         starts = [span.start for span in spans]
-        for places in tagger.cutter.places(text):
-            tokens = [Token(text[start:end], start, end) for start, end in places]
+        for tokens in tagger.cutter.sentences(text):
             within = spans[bisect_left(starts, tokens[0].start) : bisect_left(starts, tokens[-1].end)]
             tags = [tag if tagger.scheme else tag[2:] for tag in tags_over(tokens, within)]
             yield Sentence([token.text for token in tokens], tags)

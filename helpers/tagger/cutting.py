@@ -97,8 +97,12 @@ class Cutter:
             [self.before_apostrophe, self.after_apostrophe, self.unspaced, self.prefixes, self.suffixes]
         )
 
-    def split(self, sentence: Sentence) -> tuple[list[str], list[int]]:
-        """Its tokens, cut further wherever its text would be. Gives the pieces, and the token of each."""
+    @property
+    def splits_tokens(self) -> bool:
+        return self.from_text and self.cuts_words
+
+    def split(self, sentence: Sentence) -> tuple[Sentence, list[int]]:
+        """With its tokens cut further wherever its text would be, and the token that each piece is from."""
         text, tokens = sentence.located()
         edges = {edge for place in self._token_places(text, 0, len(text)) for edge in place}
         pieces, owners = [], []
@@ -107,19 +111,16 @@ class Cutter:
             found = [text[a:b] for a, b in pairwise(cuts) if text[a:b].strip()] or [token]
             pieces += found
             owners += [owner] * len(found)
-        return pieces, owners
-
-    def recut(self, sentence: Sentence) -> Sentence:
-        """A sentence as the tagger learns it. Its tokens can spell any span that is found in its text."""
-        if not (self.from_text and self.cuts_words):
-            return sentence
-        pieces, owners = self.split(sentence)
         tags = [sentence.tags[owner] for owner in owners]
         for at, (before, owner) in enumerate(pairwise(owners), 1):
             if before == owner and tags[at] != "O":
                 tags[at] = "I" + tags[at][1:]
         features = sentence.features and [sentence.features[owner] for owner in owners]
-        return replace(sentence, tokens=pieces, tags=tags, features=features)
+        return replace(sentence, tokens=pieces, tags=tags, features=features), owners
+
+    def recut(self, sentence: Sentence) -> Sentence:
+        """A sentence as the tagger learns it. Its tokens can spell any span that is found in its text."""
+        return self.split(sentence)[0] if self.splits_tokens else sentence
 
     def unreachable(self, sentence: Sentence) -> list[Span]:
         """The gold spans, in characters, that no tagging of this sentence's raw text can give."""

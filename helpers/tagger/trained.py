@@ -196,12 +196,12 @@ class Tagger:
         """Many sentences at a time. If their tokens had to be cut further, with the owner of each piece."""
 
         def cut(sentence: Tokens) -> tuple[Tokens, list[int]]:
-            if not (self.cutter.from_text and self.cutter.cuts_words):
+            if not self.cutter.splits_tokens:
                 return sentence, []
             tokens = checked_tokens(tokens_of(sentence))
             whole = sentence if isinstance(sentence, Sentence) else Sentence(tokens, ["O"] * len(tokens))
-            pieces, owners = self.cutter.split(whole)
-            return (sentence, []) if len(pieces) == len(tokens) else (pieces, owners)
+            in_pieces, owners = self.cutter.split(whole)
+            return (sentence, []) if len(owners) == len(tokens) else (in_pieces, owners)
 
         for chunk in chunks(map(cut, sentences), lambda pair: len(tokens_of(pair[0])), CHUNK_TOKENS):
             yield self.encoder.encode_all(each for each, _ in chunk), [owners for _, owners in chunk]

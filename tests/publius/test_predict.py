@@ -14,7 +14,9 @@ from sklearn.pipeline import make_pipeline
 from helpers.classifier import Classifier
 from helpers.files import read_tagged
 from helpers.files.tag_offsets import Mark, tagged_sentence
+from helpers.predicting import tagging
 from helpers.tagger import save_tagger, train_tagger
+from helpers.tagger.encoding import Encoder, document_of, tokens_of
 from helpers.text import tokenize
 from publius.cli import main
 
@@ -125,6 +127,25 @@ def test_tokens_stay_as_they_were_cut(predict, name, content, out):
     predict("places.npz", name, content, "-o", out)
     first = read_tagged(out)[0]
     assert (first.tokens[1], first.tags) == ("l'Italia", ["O", "B-LOC", "O", "O"])
+
+
+def test_a_comment_above_a_column_of_tokens_is_no_token(predict):
+    content = "# newdoc\n\n# sent_id = 1\nAmo\nl'Italia\n\n# sent_id = 2\n#\nanni\n"
+    predict("places.npz", "a.conll", content, "-o", "out.conll")
+    assert [each.tokens for each in read_tagged("out.conll")] == [["Amo", "l'Italia"], ["#", "anni"]]
+
+
+def test_the_encoder_is_told_the_document_of_a_sentence_that_is_cut_further(predict, monkeypatch):
+    seen, encode_all = [], Encoder.encode_all
+
+    def watched(encoder, sentences):
+        seen.extend(sentences := list(sentences))
+        return encode_all(encoder, sentences)
+
+    monkeypatch.setattr(Encoder, "encode_all", watched)
+    monkeypatch.setattr(tagging, "LONGEST_SENTENCE", 2)
+    predict("places.npz", "a.conll", "# newdoc id = first\nAmo O\nl'Italia O\nda O\nanni O\n")
+    assert [(len(tokens_of(each)), document_of(each)) for each in seen] == [(4, "first"), (2, "first")]
 
 
 @pytest.mark.parametrize(
