@@ -9,7 +9,7 @@ from typing import Any
 import ipywidgets as widgets
 
 from helpers.labelling.desk import Desk, Question
-from helpers.visuals.controls import CONTROLS, STATUS, WRAPPING
+from helpers.visuals.controls import CONTROLS, STATUS, WHOLE_LABEL, WRAPPING, button
 from helpers.visuals.markup import note
 
 KEYS = string.digits[1:] + string.ascii_lowercase
@@ -28,7 +28,7 @@ class Questions(widgets.VBox):
         others = {" ": ("agree", self._agree), "x": ("skip", self._skip), "z": ("undo", self._undo)}
         self._actions = actions | others
         self.screen = widgets.HTML().add_class(STATUS)
-        self.box = widgets.Text(description="Press a key here", style={"description_width": "initial"})
+        self.box = widgets.Text(description="Press a key here", style=WHOLE_LABEL)
         self.box.observe(self._typed, names="value")
         rows = [widgets.HBox(list(map(self._button, each)), layout=WRAPPING) for each in (actions, others)]
         # The controls come first, so that they stay in place whatever the length of the text.
@@ -46,10 +46,7 @@ class Questions(widgets.VBox):
         return self._show(self.question, remark)
 
     def _button(self, key: str) -> widgets.Button:
-        words = f"{key.strip() or 'space'}: {self._actions[key][0]}"
-        button = widgets.Button(description=words, layout={"width": "max-content", "max_width": "100%"})
-        button.on_click(lambda _: self.press(key))
-        return button
+        return button(f"{key.strip() or 'space'}: {self._actions[key][0]}", partial(self.press, key))
 
     def _typed(self, change: Any) -> None:
         if not (typed := change.new):

@@ -90,10 +90,10 @@ def gap_between(previous: str, tag: str, scheme: str) -> Gap:
     return Gap(joined, may_end, may_start, joined or (may_end and may_start), label_after)
 
 
-def gaps(tags: Sequence[str], scheme: str, where: str = "the sentence") -> list[Gap]:
+def gaps(tags: Sequence[str], scheme: str) -> list[Gap]:
     """The gaps of one sentence, from before its first tag to after its last."""
     scheme_named(scheme)
-    check_tags(tags := list(tags) if isinstance(tags, Iterator) else tags, scheme, where)
+    check_tags(tags := list(tags) if isinstance(tags, Iterator) else tags, scheme, "the sentence")
     return [gap_between(previous, tag, scheme) for previous, tag in pairwise(["O", *tags, "O"])]
 
 

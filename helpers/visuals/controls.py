@@ -54,6 +54,12 @@ def checkbox(label: str, ticked: bool = False) -> widgets.Checkbox:
     return widgets.Checkbox(ticked, indent=False, **_labelled(label))
 
 
+def button(label: str, act: Callable[[], object]) -> widgets.Button:
+    made = widgets.Button(description=label, layout={"width": "max-content", "max_width": "100%"})
+    made.on_click(lambda _: act())
+    return made
+
+
 def stops(control: widgets.ValueWidget) -> list[tuple[str, Any]]:
     """The name and the value of each position of a control. A box that takes any text or number has none."""
     if isinstance(control, widgets.IntSlider):

@@ -1,11 +1,13 @@
 """Downloads on Colab, where a link cannot reach a file."""
 
 from collections.abc import Iterable
+from functools import partial
 from importlib import import_module
 from pathlib import Path
 
 import ipywidgets as widgets
 
+from helpers.visuals.controls import button
 from helpers.visuals.markup import note
 
 
@@ -15,12 +17,8 @@ class DownloadButtons(widgets.VBox):
         advice = note(
             "Colab deletes these files when the session ends. Click each one that you want to keep."
         )
-        super().__init__([widgets.HTML(advice.html), *map(self._button, paths), self.status])
-
-    def _button(self, path: Path) -> widgets.Button:
-        button = widgets.Button(description=path.as_posix(), layout={"width": "max-content"})
-        button.on_click(lambda _: self._download(path))
-        return button
+        buttons = [button(path.as_posix(), partial(self._download, path)) for path in paths]
+        super().__init__([widgets.HTML(advice.html), *buttons, self.status])
 
     def _download(self, path: Path) -> None:
         try:

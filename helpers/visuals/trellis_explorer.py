@@ -1,13 +1,13 @@
 """The trellis that a learner steps through and edits, and stills of it."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 
 import ipywidgets as widgets
 import numpy as np
 from numpy.typing import ArrayLike
 
 from helpers import trellis
-from helpers.visuals.controls import WRAPPING, Stepper, choice
+from helpers.visuals.controls import WRAPPING, Stepper, button, choice
 from helpers.visuals.entry import Entry
 from helpers.visuals.explorer import Explorer
 from helpers.visuals.markup import Html, as_text, note, number
@@ -29,7 +29,6 @@ def trellis_picture(
     values: ArrayLike | None = None,
     back: ArrayLike | None = None,
     path: Sequence[int] = (),
-    digits: int = 1,
 ) -> Html:
     """A still trellis, with any of: a value in each cell, back pointers, a path."""
     scene = Scene(
@@ -37,7 +36,7 @@ def trellis_picture(
         path=list(enumerate(path)),
     )
     if values is not None:
-        scene.values = {(t, k): number(value, digits) for (t, k), value in np.ndenumerate(values)}
+        scene.values = {(t, k): number(value, 1) for (t, k), value in np.ndenumerate(values)}
     if back is not None:
         scene.pointers = {(t, k): int(j) for (t, k), j in np.ndenumerate(back) if t}
     return draw_scene(scene, tokens, glosses, tags, np.asarray(emissions).tolist())
@@ -82,8 +81,8 @@ class TrellisExplorer(Explorer):
 
     def arrange(self) -> list[widgets.Widget]:
         stepping = [
-            _button("◀ Back", lambda: self._move(-1)),
-            _button("Next ▶", lambda: self._move(1)),
+            button("◀ Back", lambda: self._move(-1)),
+            button("Next ▶", lambda: self._move(1)),
             self.with_entry(self.position),
             *([self.mode] if len(self.mode.options) > 1 else []),
         ]
@@ -101,7 +100,7 @@ class TrellisExplorer(Explorer):
         for line in lines:
             line.layout.width = "calc(100% - 4px)"
         self.layout = WRAPPING | {"align_items": "flex-end"}
-        return [*lines, widgets.HBox(editors, layout=WRAPPING), _button("Reset the scores", self._reset)]
+        return [*lines, widgets.HBox(editors, layout=WRAPPING), button("Reset the scores", self._reset)]
 
     def _entry(self, box: widgets.BoundedFloatText) -> Entry:
         look = {"layout": {"width": "122px"}, "style": {"description_width": "60px"}}
@@ -177,9 +176,3 @@ def _score_box(label: str, score: float) -> widgets.BoundedFloatText:
     """It holds the score, which the learner types into an Entry."""
     bound = max(LARGEST_SCORE, abs(float(score)))
     return widgets.BoundedFloatText(float(score), min=-bound, max=bound, description=label)
-
-
-def _button(label: str, act: Callable[[], None]) -> widgets.Button:
-    button = widgets.Button(description=label, layout={"width": "max-content"})
-    button.on_click(lambda _: act())
-    return button
