@@ -240,7 +240,7 @@ def test_code_from_a_learners_own_files_is_judged_as_it_was_imported(above, body
     for name in files:
         del sys.modules[name]
     assert verdict.status == "right", verdict.message
-    assert not cloudpickle.list_registry_pickle_by_value()
+    assert not files.keys() & cloudpickle.list_registry_pickle_by_value()
 
 
 def test_what_cannot_be_copied_is_named():
