@@ -16,6 +16,7 @@ import time
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor, wait
 from contextlib import suppress
+from functools import lru_cache
 from typing import Any
 
 import psutil
@@ -148,6 +149,7 @@ def _memory(family: list[psutil.Process]) -> int:
 
 _workers: dict[int, _Worker] = {}  # by process ID, so that a forked process starts its own
 _turn = threading.Lock()
+_pickled_once = lru_cache(1)(pickled)  # a task's cases share one drive, whose code is slow to copy
 
 
 def _worker_for(parcel: Parcel) -> _Worker:
@@ -167,7 +169,7 @@ def run_apart(
     rewrite: Rewrite | None = None,
 ) -> Outcome:
     """The outcome of `drive(answer, *arguments)`. One worker serves every check, until it has to be ended."""
-    request = Request(None, drive, arguments, seconds, rewrite)
+    request = Request(None, _pickled_once(drive), arguments, seconds, rewrite)
     with _turn:
         try:
             worker = _worker_for(parcel)

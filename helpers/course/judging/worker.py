@@ -36,7 +36,7 @@ class Request(NamedTuple):
     """Call `drive(answer, *arguments)`. With no parcel, the answer is the one sent last."""
 
     parcel: tuple[bytes, dict[str, Any]] | None  # its data and its stand-ins
-    drive: Callable[..., Any]
+    drive: bytes  # pickled
     arguments: tuple[Any, ...]
     seconds: float
     rewrite: Rewrite | None = None
@@ -195,6 +195,7 @@ class Runner:
     def _run(self, message: bytes) -> Any:
         self._deadline.set(LOADING_SECONDS)
         request = pickle.loads(message)
+        drive = pickle.loads(request.drive)
         self._packed = request.parcel or self._packed
         if self._packed:  # if unpacking fails, every call says so
             data, stand_ins = self._packed
@@ -205,9 +206,9 @@ class Runner:
         self._deadline.set(request.seconds)
         answer = _watched(self._answer) if callable(self._answer) else self._answer
         if not request.rewrite:
-            return plain(request.drive(answer, *request.arguments))
+            return plain(drive(answer, *request.arguments))
         with rewritten(self._functions, request.rewrite), self._deadline.interrupting(_REWRITE_SECONDS):
-            return plain(request.drive(answer, *request.arguments))
+            return plain(drive(answer, *request.arguments))
 
 
 def serve() -> None:

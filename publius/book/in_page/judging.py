@@ -27,7 +27,7 @@ def run_apart(
 ) -> Outcome:
     packed = None if parcel in _latest else (parcel.data, dict(parcel.stand_ins))
     _latest[:] = [parcel]
-    outcome = _runner.attempt(pickled(Request(packed, drive, arguments, seconds, rewrite)))
+    outcome = _runner.attempt(pickled(Request(packed, pickled(drive), arguments, seconds, rewrite)))
     error, _, words = outcome.detail.partition(": ")
     if error == NotHereError.__name__ and not rewrite:
         raise NotHereError(words)
