@@ -32,7 +32,7 @@ def launch_browser(playwright, name="chromium"):
     if name == "firefox":
         path = required("Firefox", shutil.which("firefox-esr") or shutil.which("firefox"))
         return playwright.firefox.launch(executable_path=path, channel="moz-firefox")
-    chromium = shutil.which("chromium")
+    chromium = shutil.which("chromium-headless-shell") or shutil.which("chromium")  # the first is quicker
     try:
         return playwright.chromium.launch(executable_path=chromium, channel=None if chromium else "chrome")
     except Error:
