@@ -45,6 +45,11 @@ def blocks(content: str) -> Iterator[Block]:
         yield block
 
 
+def uncommented(content: str) -> list[list[str]]:
+    """The lines of each block, without its comments."""
+    return [[line for _, line in block if line[:2] != "# "] for block in blocks(content)]
+
+
 def document_marks(content: str) -> list[tuple[int, str]]:
     """The line on which each document starts, and its id, or else its number."""
     marks: list[tuple[int, str]] = []

@@ -6,7 +6,7 @@ from itertools import zip_longest
 from typing import Any, NamedTuple
 
 from helpers.files.advice import AdviceError, Argument
-from helpers.files.cells import blocks
+from helpers.files.cells import uncommented
 from helpers.files.json_records import Record
 from helpers.files.table_headers import TOP, Table, is_heading, is_phrase, named_header, number_of
 from helpers.files.tag_columns import COLUMN_ENDINGS, mostly_span_tags, splitter, token_header
@@ -68,7 +68,7 @@ def table_holds(table: Table) -> Holds:
 
 def text_holds(content: str, ending: str) -> Holds:
     """For a file that may have a token on each line, or a table, or prose."""
-    top = [[line for _, line in block if line[:2] != "# "] for block in blocks(content[:OPENING])]
+    top = uncommented(content[:OPENING])
     lines = [line for block in top for line in block][:_SAMPLE]
     split, separator = splitter(content[:OPENING])
     rows = [split(line) for line in lines]

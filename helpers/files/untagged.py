@@ -1,6 +1,6 @@
 """New text for a tagger that comes already cut into tokens, with or without tags."""
 
-from helpers.files.cells import blocks
+from helpers.files.cells import uncommented
 from helpers.files.formats import BARRED, FOLDER, JSON, PLAIN_TEXT, WEBANNO, UserFile
 from helpers.files.table_headers import TOP
 from helpers.files.tag_columns import COLUMN_ENDINGS, token_header
@@ -20,17 +20,14 @@ def read_tokens(file: UserFile) -> list[Sentence] | None:
         return file.tagged().sentences if has_tokens else None
     if is_treebank(file.content, file.name):
         return treebank_file(file.content, file.name, "form").sentences
-    top = [[line.split() for line in lines] for lines in _uncommented(file.content[:20_000])]
+    top = [[line.split() for line in lines] for lines in uncommented(file.content[:20_000])]
     rows, named = [row for block in top for row in block][:-1], file.ending.startswith(COLUMN_ENDINGS)
     if all(len(row) == 1 for row in rows) and (named or 1 < len(top) < len(rows)):
-        return [Sentence(tokens, ["O"] * len(tokens)) for tokens in _uncommented(file.content) if tokens]
+        words = ([line.strip() for line in lines] for lines in uncommented(file.content) if lines)
+        return [Sentence(tokens, ["O"] * len(tokens)) for tokens in words]
     if named or (rows and 3 * sum(row[-1] == "O" or row[-1][:2] in ("B-", "I-") for row in rows) > len(rows)):
         return file.tagged().sentences
     return None
-
-
-def _uncommented(content: str) -> list[list[str]]:
-    return [[line.strip() for _, line in block if line[:2] != "# "] for block in blocks(content)]
 
 
 def _from_records(file: UserFile) -> list[Sentence] | None:
