@@ -84,6 +84,15 @@ def pytest_runtest_setup(item):
     stop_without(pretrained.missing(models), "publius data --models")
 
 
+@pytest.hookimpl(tryfirst=True)
+def pytest_runtest_call(item):
+    """A notebook runs in an empty folder, since a lesson resumes from the files that it finds."""
+    if isinstance(item, IPyNbCell) and item.cell_num == 0:
+        folder, kernel = TemporaryDirectory(), item.parent.kernel
+        item.config.add_cleanup(folder.cleanup)
+        kernel.await_reply(kernel.execute_cell_input(f"__import__('os').chdir({folder.name!r})"))
+
+
 def stop_without(absent, command):
     required(f"{', '.join(absent)}: run `{command}`", not absent)
 
